@@ -1,0 +1,61 @@
+package consent
+
+// A Kind says what a change is about.
+type Kind string
+
+// The kinds of change.
+const (
+	KindLaunch       Kind = "launch"
+	KindServer       Kind = "server" // the first offer, of which nothing is approved yet
+	KindSigner       Kind = "signer"
+	KindIssuer       Kind = "issuer"
+	KindEndpoint     Kind = "endpoint"
+	KindScope        Kind = "scope"
+	KindInstructions Kind = "instructions"
+	KindTool         Kind = "tool"
+	KindPrompt       Kind = "prompt"
+	KindCapability   Kind = "capability"
+	KindVersion      Kind = "version"
+)
+
+// A Change is one difference between a grant and an offer that matters.
+type Change struct {
+	Kind Kind `json:"kind"`
+	// Subject is the name of the tool, prompt, scope or capability; for a
+	// version it is "server" or "card".
+	Subject string `json:"subject"`
+	// Before is empty for an addition.
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Fields are the parts of a tool, prompt or launch that differ.
+	Fields []Field `json:"fields,omitempty"`
+	// Wording is set when nothing but descriptive text differs.
+	Wording bool `json:"wording,omitempty"`
+	// Blocked is set when the user chose to keep it blocked.
+	Blocked bool `json:"blocked,omitempty"`
+}
+
+// A Field is one part of a definition, as text for a person: for a tool or
+// prompt "title", "description", "arguments", "result" or "claims"; for a launch
+// "command", "folder", "environment", "secrets" or "address".
+type Field struct {
+	Name   string `json:"name"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// A Rule says what happens when the model calls a tool.
+type Rule string
+
+// The rules.
+const (
+	RuleAsk   Rule = "ask"
+	RuleAllow Rule = "allow"
+	RuleOff   Rule = "off"
+)
+
+// A Warning is something the user should know before agreeing.
+type Warning struct {
+	Title  string `json:"title"`
+	Detail string `json:"detail"`
+}

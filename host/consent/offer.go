@@ -1,0 +1,63 @@
+package consent
+
+// An Offer is what a server presents now. Every field is compared with the
+// grant, and nothing outside it is ever shown to the model.
+type Offer struct {
+	Launch Launch `json:"launch"`
+
+	// From the server's card.
+	CardVersion  string   `json:"cardVersion,omitempty"`
+	CardEndpoint string   `json:"cardEndpoint,omitempty"`
+	CardScopes   []string `json:"cardScopes,omitempty"`
+	Signer       string   `json:"signer,omitempty"`
+
+	// From the sign-in.
+	Issuer string   `json:"issuer,omitempty"`
+	Scopes []string `json:"scopes,omitempty"`
+
+	// From the server itself.
+	Version      string   `json:"version,omitempty"`
+	Capabilities []string `json:"capabilities,omitempty"`
+	Instructions string   `json:"instructions,omitempty"`
+	Tools        []Tool   `json:"tools,omitempty"`
+	Prompts      []Prompt `json:"prompts,omitempty"`
+}
+
+// A Tool is a tool's definition.
+type Tool struct {
+	Name         string      `json:"name"`
+	Title        string      `json:"title,omitempty"`
+	Description  string      `json:"description,omitempty"`
+	InputSchema  Schema      `json:"inputSchema,omitempty"`
+	OutputSchema Schema      `json:"outputSchema,omitempty"`
+	Annotations  Annotations `json:"annotations"`
+}
+
+// A Schema is a JSON Schema as text, in the one spelling that [NewSchema] gives it.
+type Schema string
+
+// Annotations are a server's claims about a tool. The zero value holds the
+// protocol's defaults, so spelling a default out changes nothing.
+type Annotations struct {
+	Title          string `json:"title,omitempty"`
+	ReadOnly       bool   `json:"readOnly,omitempty"`
+	NonDestructive bool   `json:"nonDestructive,omitempty"`
+	Idempotent     bool   `json:"idempotent,omitempty"`
+	ClosedWorld    bool   `json:"closedWorld,omitempty"`
+}
+
+// A Prompt is a prompt's definition.
+type Prompt struct {
+	Name        string     `json:"name"`
+	Title       string     `json:"title,omitempty"`
+	Description string     `json:"description,omitempty"`
+	Arguments   []Argument `json:"arguments,omitempty"`
+}
+
+// An Argument is one of a prompt's arguments.
+type Argument struct {
+	Name        string `json:"name"`
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+	Required    bool   `json:"required,omitempty"`
+}

@@ -1,0 +1,69 @@
+// Package content holds what servers and users hand to the model, in Foyer's
+// own types, so that the turn loop needs nothing of the MCP SDK.
+package content
+
+// A Type says what a block holds.
+type Type string
+
+// The types of block.
+const (
+	TypeText     Type = "text"
+	TypeImage    Type = "image"
+	TypeAudio    Type = "audio"
+	TypeLink     Type = "link"     // a resource by its URI alone
+	TypeResource Type = "resource" // a resource or a file, with its Text or Data
+)
+
+// A Block is one piece of a result, a prompt or an attachment.
+type Block struct {
+	Type     Type   `json:"type"`
+	Text     string `json:"text,omitempty"`
+	Data     string `json:"data,omitempty"` // base64
+	MIMEType string `json:"mimeType,omitempty"`
+	URI      string `json:"uri,omitempty"`
+	Name     string `json:"name,omitempty"`
+}
+
+// A Result is what a tool returned.
+type Result struct {
+	Blocks     []Block `json:"blocks,omitempty"`
+	Structured string  `json:"structured,omitempty"` // JSON
+	IsError    bool    `json:"isError,omitempty"`
+}
+
+// Progress is a server's word on a running call. Total is zero when unknown.
+type Progress struct {
+	Done    float64 `json:"done"`
+	Total   float64 `json:"total,omitempty"`
+	Message string  `json:"message,omitempty"`
+}
+
+// A Resource is something that a server can read out, or a template for one.
+type Resource struct {
+	URI         string `json:"uri"`
+	Name        string `json:"name"`
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+	MIMEType    string `json:"mimeType,omitempty"`
+	// Variables is set when URI is a template.
+	Variables []string `json:"variables,omitempty"`
+}
+
+// A PromptMessage is one message of a filled-in prompt.
+type PromptMessage struct {
+	Role  string `json:"role"`
+	Block Block  `json:"block"`
+}
+
+// A Completion asks a server for values of one argument of a prompt, or of one
+// variable of a resource template.
+type Completion struct {
+	Prompt   string            `json:"prompt,omitempty"`
+	Template string            `json:"template,omitempty"`
+	Argument string            `json:"argument"`
+	Typed    string            `json:"typed"`
+	Filled   map[string]string `json:"filled,omitempty"`
+}
+
+// Text returns a block of plain text.
+func Text(text string) Block { return Block{Type: TypeText, Text: text} }

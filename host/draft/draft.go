@@ -1,0 +1,47 @@
+// Package draft holds a server that is not added yet, as the wizard, a card or
+// another app's config describes it.
+package draft
+
+import "foyer/host/consent"
+
+// A Draft is a server that the user is about to add or is editing.
+type Draft struct {
+	Name   string         `json:"name"`
+	Launch consent.Launch `json:"launch"`
+	// Secrets holds values for the names in Launch.Secrets. When editing, a name
+	// left out keeps its stored value.
+	Secrets map[string]string `json:"secrets,omitempty"`
+	// Blanks are the values still to be typed. Each stands as ${NAME} in the
+	// launch's command, arguments, folder, environment values or URL, or in a
+	// value of Secrets.
+	Blanks []Blank `json:"blanks,omitempty"`
+
+	Disabled bool `json:"disabled,omitempty"`
+	// OffTools start with the rule "off".
+	OffTools []string `json:"offTools,omitempty"`
+	// Unlocked lets npx or uvx fetch whatever version is newest at each start.
+	Unlocked bool `json:"unlocked,omitempty"`
+	// CardID names the discovered card that the draft was made from.
+	CardID string `json:"cardId,omitempty"`
+	// Client is an OAuth client that the user registered beforehand.
+	Client *Client `json:"client,omitempty"`
+}
+
+// A Blank is a field of the form that completes a draft.
+type Blank struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description,omitempty"`
+	Secret      bool     `json:"secret,omitempty"`
+	Optional    bool     `json:"optional,omitempty"`
+	Default     string   `json:"default,omitempty"`
+	Choices     []string `json:"choices,omitempty"`
+	// Value is what the user typed.
+	Value string `json:"value,omitempty"`
+}
+
+// A Client is how Foyer names itself to an authorization server. An ID that is
+// an https URL is a client ID metadata document.
+type Client struct {
+	ID     string `json:"id"`
+	Secret string `json:"secret,omitempty"`
+}

@@ -1,0 +1,46 @@
+package llm
+
+// An API is the dialect that a model is spoken to in.
+type API string
+
+// The dialects.
+const (
+	APIAuto      API = "auto" // Responses where the model needs it for tools
+	APIChat      API = "chat"
+	APIResponses API = "responses"
+)
+
+// A Provider is an OpenAI-compatible address.
+type Provider struct {
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	BaseURL string `json:"baseUrl"`
+	API     API    `json:"api"`
+	// Models is the list as last fetched, and any that the user typed.
+	Models []Model `json:"models,omitempty"`
+}
+
+// A Model is one that a provider offers.
+type Model struct {
+	ID string `json:"id"`
+	// ContextSize is in tokens, and zero when the provider does not say.
+	ContextSize int `json:"contextSize,omitempty"`
+	// TextOnly is set when the model is known to take no images.
+	TextOnly bool `json:"textOnly,omitempty"`
+}
+
+// A Preset fills in a well-known provider.
+type Preset struct {
+	Name     string `json:"name"`
+	BaseURL  string `json:"baseUrl"`
+	NeedsKey bool   `json:"needsKey"`
+	// KeyURL is the page where a key is made.
+	KeyURL string `json:"keyUrl,omitempty"`
+}
+
+// Usage counts the tokens of one request.
+type Usage struct {
+	Input  int `json:"input"`
+	Output int `json:"output"`
+	Cached int `json:"cached,omitempty"`
+}

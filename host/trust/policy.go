@@ -1,0 +1,37 @@
+package trust
+
+// A Policy is the contents of a policy.json.
+type Policy struct {
+	RequireSignature bool         `json:"requireSignature,omitempty"`
+	TrustedSigners   []Signer     `json:"trustedSigners,omitempty"`
+	Revoked          []Revocation `json:"revoked,omitempty"`
+	RevocationLists  []string     `json:"revocationLists,omitempty"`
+	// AllowLocalCommands is true when absent.
+	AllowLocalCommands *bool `json:"allowLocalCommands,omitempty"`
+	// TrustedRoot is the path of a Sigstore trusted root to use in place of the public one.
+	TrustedRoot string `json:"trustedRoot,omitempty"`
+}
+
+// A Signer matches signatures. A * in Identity matches any text.
+type Signer struct {
+	Issuer   string `json:"issuer"`
+	Identity string `json:"identity"`
+}
+
+// A Revocation matches a server when all the fields that it sets do.
+type Revocation struct {
+	Name     string `json:"name,omitempty"`
+	Version  string `json:"version,omitempty"`
+	SHA256   string `json:"sha256,omitempty"`
+	Issuer   string `json:"issuer,omitempty"`
+	Identity string `json:"identity,omitempty"`
+}
+
+// A PolicyFile is one of the two places that a policy comes from.
+type PolicyFile struct {
+	Path   string `json:"path"`
+	Exists bool   `json:"exists"`
+	Policy Policy `json:"policy"`
+	// Problem says why the file does not parse, naming the line.
+	Problem string `json:"problem,omitempty"`
+}
