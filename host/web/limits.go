@@ -1,0 +1,19 @@
+package web
+
+import "time"
+
+const (
+	// MaxDocument is the largest document that Get reads, after decompression.
+	MaxDocument = 4 << 20
+	// documentTimeout bounds one Get, from the lookup to the last byte.
+	documentTimeout = 8 * time.Second
+
+	maxRedirects   = 5
+	maxHeaderBytes = 256 << 10
+	connectTimeout = 10 * time.Second
+	idleTimeout    = 90 * time.Second
+	// lookupTimeout bounds a lookup that only places a host. Behind a proxy, DNS may never answer.
+	lookupTimeout = 2 * time.Second
+	// nextAddressDelay is the head start of each of a host's addresses over the next.
+	nextAddressDelay = 250 * time.Millisecond
+)
