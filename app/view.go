@@ -1,0 +1,34 @@
+package app
+
+import (
+	"foyer/host/ask"
+	"foyer/host/trust"
+)
+
+// An OpenQuestion waits for the user in the window.
+type OpenQuestion struct {
+	ID int64 `json:"id"`
+	// ChatID is the chat whose turn waits on it, or zero.
+	ChatID   int64        `json:"chatId,omitempty"`
+	Question ask.Question `json:"question"`
+}
+
+// Policies are the two policy files. A server must satisfy both.
+type Policies struct {
+	User    trust.PolicyFile `json:"user"`
+	Machine trust.PolicyFile `json:"machine"`
+}
+
+// A Command is a menu item that the page carries out.
+type Command string
+
+// The commands.
+const (
+	CommandNewChat   Command = "new-chat"
+	CommandSearch    Command = "search"
+	CommandExport    Command = "export"
+	CommandAddServer Command = "add-server"
+	CommandServers   Command = "servers"
+	CommandActivity  Command = "activity"
+	CommandSettings  Command = "settings"
+)

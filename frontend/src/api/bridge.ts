@@ -1,0 +1,144 @@
+// The methods that app/ binds. A test in app/ holds this file to them.
+// A failed call rejects with a sentence for the user.
+import type { OpenQuestion, Policies } from './types/app'
+import type { Answer, Choice, Review } from './types/ask'
+import type { Message } from './types/chat'
+import type { Rule } from './types/consent'
+import type { Block, Completion, PromptMessage, Resource } from './types/content'
+import type { Draft } from './types/draft'
+import type * as host from './types/host'
+import type { Result as Imported, Source } from './types/importer'
+import type { Provider } from './types/llm'
+import type { Page, View } from './types/server'
+import type { Policy } from './types/trust'
+
+/** From what the user has to a server that is stored. Nothing runs before Add. */
+export interface Wizard {
+  Read(text: string): Promise<Imported>
+  ReadFile(path: string): Promise<Imported>
+  Sources(): Promise<Source[]>
+  /** Never empty: with no card, the address itself is the one candidate. */
+  Discover(address: string): Promise<host.Candidate[]>
+  Files(folder: string): Promise<Draft>
+  /** Fills the blanks, locks the version and checks the name and the policy. */
+  Propose(draft: Draft): Promise<host.Proposal>
+  /** With a proposal's fingerprint, this is the first agreement and connects. With '', it only stores. */
+  Add(draft: Draft, fingerprint: string): Promise<number>
+}
+
+export interface Servers {
+  List(): Promise<View[]>
+  Page(id: number): Promise<Page>
+  /** Reads the live offer, waiting while the server starts. For a launch not agreed to, it starts nothing. */
+  Review(id: number): Promise<Review>
+  /** approve, block or keep-wording. False if the offer has moved, and must be shown again. */
+  Decide(id: number, fingerprint: string, choice: Choice): Promise<boolean>
+  /** Makes what was kept blocked await a decision again. */
+  Reopen(id: number): Promise<void>
+  Draft(id: number): Promise<Draft>
+  /** A changed launch is not started until its review is approved. */
+  Edit(id: number, draft: Draft): Promise<void>
+  SetEnabled(id: number, enabled: boolean): Promise<void>
+  SetRule(id: number, tools: string[], rule: Rule): Promise<void>
+  SetAnyVersion(id: number, on: boolean): Promise<void>
+  Reconnect(id: number): Promise<void>
+  Forget(id: number): Promise<void>
+  /** Puts a sign-in question, and resolves once the browser has come back. */
+  SignIn(id: number): Promise<void>
+  CancelSignIn(id: number): Promise<void>
+  SignOut(id: number): Promise<void>
+  /** The newer release, or ''. */
+  CheckUpdate(id: number): Promise<string>
+  /** Points the launch at the newer release, which then awaits review like any edit. */
+  Update(id: number): Promise<void>
+  /** Goes back to the version before the update. */
+  Rollback(id: number): Promise<void>
+}
+
+/** Servers' resources and prompts. */
+export interface Library {
+  Resources(server: number): Promise<Resource[]>
+  Expand(template: string, values: Record<string, string>): Promise<string>
+  Read(server: number, uri: string): Promise<Block[]>
+  /** Sends "resource" events for this one resource, in place of the last. '' follows none. */
+  Follow(server: number, uri: string): Promise<void>
+  Prompts(): Promise<host.ServerPrompt[]>
+  Prompt(server: number, name: string, args: Record<string, string>): Promise<PromptMessage[]>
+  Complete(server: number, completion: Completion): Promise<string[]>
+}
+
+export interface Chats {
+  List(): Promise<host.ChatSummary[]>
+  Open(id: number): Promise<host.Chat>
+  /** Oldest first. */
+  Messages(id: number, range: host.Range): Promise<Message[]>
+  Live(id: number, cursor: host.Cursor): Promise<host.Live>
+  /** Stores the message, clears the unsent one, starts the turn and returns the chat's ID. */
+  Send(id: number, message: host.Unsent): Promise<number>
+  /** Replaces a user's message and all that follows it. */
+  Resend(id: number, messageId: number, text: string): Promise<void>
+  /** Replaces all replies to the last message. */
+  Regenerate(id: number): Promise<void>
+  /** Goes on after a failed, cut, stopped or paused reply. */
+  Retry(id: number): Promise<void>
+  Stop(id: number): Promise<void>
+  SetUnsent(id: number, message: host.Unsent): Promise<void>
+  SetOptions(id: number, options: host.ChatOptions): Promise<void>
+  Rename(id: number, title: string): Promise<void>
+  Delete(id: number): Promise<void>
+  Search(query: string): Promise<host.Hit[]>
+  /** For the turn that the message belongs to. */
+  Receipt(id: number, messageId: number): Promise<host.TurnReceipt>
+  /** Rejects with the reason if the chat's model cannot take the file. */
+  Attach(id: number, name: string, base64: string): Promise<Block>
+  AttachFile(id: number, path: string): Promise<Block>
+  /** Asks where to save. Resolves to the path, or '' if cancelled. */
+  Export(id: number, format: 'md' | 'json'): Promise<string>
+}
+
+export interface Questions {
+  List(): Promise<OpenQuestion[]>
+  Answer(id: number, answer: Answer): Promise<void>
+}
+
+export interface Activity {
+  List(filter: host.ActivityFilter): Promise<host.Activity[]>
+  Servers(): Promise<string[]>
+  Export(server: string, format: 'csv' | 'json'): Promise<string>
+}
+
+export interface Settings {
+  Get(): Promise<host.Settings>
+  SetPreferences(preferences: host.Preferences): Promise<void>
+  /** Contacts the provider, and returns it with its models. A key of '' means the saved one, if any. */
+  FetchModels(provider: Provider, key: string): Promise<Provider>
+  /** An id of '' adds a provider. Returns its id. */
+  SaveProvider(provider: Provider, key: string): Promise<string>
+  RemoveProvider(id: string): Promise<void>
+  /** '' if secrets can be kept, or else why not and how to get a keyring. May wait on a locked one. */
+  KeyringProblem(): Promise<string>
+  Policies(): Promise<Policies>
+  SavePolicy(policy: Policy): Promise<void>
+}
+
+export interface Desktop {
+  /** http, https and mailto only. */
+  OpenLink(url: string): Promise<void>
+  /** Fetches a remote image after a click, as a data: URL. */
+  LoadImage(url: string): Promise<string>
+  Copy(text: string): Promise<void>
+  /** '' if cancelled. */
+  PickFolder(): Promise<string>
+  PickFile(): Promise<string>
+}
+
+export interface Bridge {
+  Wizard: Wizard
+  Servers: Servers
+  Library: Library
+  Chats: Chats
+  Questions: Questions
+  Activity: Activity
+  Settings: Settings
+  Desktop: Desktop
+}

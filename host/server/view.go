@@ -1,0 +1,79 @@
+package server
+
+import (
+	"foyer/host/card"
+	"foyer/host/consent"
+)
+
+// A State is where a server is in its life.
+type State string
+
+// The states.
+const (
+	StateOff          State = "off"
+	StateNeedsValues  State = "needs-values"  // an imported server with blanks to fill
+	StateNeedsConsent State = "needs-consent" // one of the two first agreements is missing
+	StateStarting     State = "starting"
+	StateSignIn       State = "sign-in-needed"
+	StateFailed       State = "failed"
+	StateRefused      State = "refused" // by policy, or for a bad signature
+	StateNeedsReview  State = "needs-review"
+	StateBlocked      State = "blocked"
+	StateReady        State = "ready"
+)
+
+// A View is a server's line in a list.
+type View struct {
+	ID    int64  `json:"id"`
+	Name  string `json:"name"`
+	State State  `json:"state"`
+	// Detail is the cause of the state in a sentence, or a starting server's last words.
+	Detail string `json:"detail,omitempty"`
+	// Version is the approved one, and Tools counts the approved tools.
+	Version string `json:"version"`
+	Tools   int    `json:"tools"`
+	// Tokens is about what its definitions cost in each request.
+	Tokens int    `json:"tokens,omitempty"`
+	Local  bool   `json:"local"`
+	Target string `json:"target"`
+	Signed bool   `json:"signed"`
+	// Update is a newer release of a server whose version is locked.
+	Update string `json:"update,omitempty"`
+	// MoreScopes are demanded by the server and not granted.
+	MoreScopes []string `json:"moreScopes,omitempty"`
+	// Resources is set when the server has resources to browse.
+	Resources bool `json:"resources,omitempty"`
+}
+
+// A Page is all there is to show of one server.
+type Page struct {
+	View         View             `json:"view"`
+	Card         *card.Card       `json:"card,omitempty"`
+	Instructions string           `json:"instructions,omitempty"`
+	Tools        []ToolView       `json:"tools,omitempty"`
+	Prompts      []consent.Prompt `json:"prompts,omitempty"`
+	// Blocked lists the changes that the user chose to keep blocked.
+	Blocked []consent.Change `json:"blocked,omitempty"`
+	// AnyVersion means: don't ask when only the version changes.
+	AnyVersion bool `json:"anyVersion"`
+
+	// Issuer is set while signed in.
+	Issuer string   `json:"issuer,omitempty"`
+	Scopes []string `json:"scopes,omitempty"`
+
+	Transport string `json:"transport,omitempty"`
+	Protocol  string `json:"protocol,omitempty"`
+	// Locked is the package version that the launch is locked to, and Previous the one before an update.
+	Locked   string `json:"locked,omitempty"`
+	Previous string `json:"previous,omitempty"`
+	// Advice says what to try when the server has failed.
+	Advice string   `json:"advice,omitempty"`
+	Log    []string `json:"log,omitempty"`
+}
+
+// A ToolView is an approved tool with its rule.
+type ToolView struct {
+	Tool consent.Tool `json:"tool"`
+	Rule consent.Rule `json:"rule"`
+	Held bool         `json:"held,omitempty"`
+}
