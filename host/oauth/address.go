@@ -1,0 +1,61 @@
+package oauth
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+)
+
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
+func sameOrigin(a, b *url.URL) bool {
+	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) &&
+		cmp.Or(a.Port(), defaultPorts[a.Scheme]) == cmp.Or(b.Port(), defaultPorts[b.Scheme])
+}
+
+func origin(u *url.URL) string { return u.Scheme + "://" + strings.ToLower(u.Host) }
+
+func isLoopback(u *url.URL) bool {
+	ip, err := netip.ParseAddr(u.Hostname())
+	return strings.EqualFold(u.Hostname(), "localhost") || err == nil && ip.IsLoopback()
+}
+
+func isSecure(u *url.URL) bool {
+	return u.Scheme == "https" && u.Hostname() != "" || u.Scheme == "http" && isLoopback(u)
+}
+
+// checkEndpoint refuses an address that a server may not send Foyer or the browser to.
+func checkEndpoint(address string, resource *url.URL) error {
+	u, err := url.Parse(address)
+	if err != nil || !isSecure(u) || u.User != nil {
+		return fmt.Errorf("The server names %q for signing in, which is not a plain https address. Tell its publisher", clip(address))
+	}
+	if isLoopback(u) && !isLoopback(resource) {
+		return fmt.Errorf("The server is remote but names %q, on this computer, for signing in. Tell its publisher", clip(address))
+	}
+	return nil
+}
+
+// describes reports whether a published resource identifier is the resource's
+// URL or a parent of it.
+func describes(identifier string, resource *url.URL) bool {
+	u, err := url.Parse(identifier)
+	return err == nil && sameOrigin(u, resource) && u.Fragment == "" &&
+		strings.HasPrefix(resource.Path+"/", strings.TrimSuffix(u.Path, "/")+"/")
+}
+
+// confined returns a client for requests that carry secrets: it follows no
+// redirect to another origin.
+func confined(base *http.Client) *http.Client {
+	c := *base
+	c.CheckRedirect = func(req *http.Request, via []*http.Request) error {
+		if len(via) > maxRedirects || !sameOrigin(req.URL, via[0].URL) {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}
+	return &c
+}

@@ -1,0 +1,150 @@
+package oauth
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+)
+
+// probe asks the resource for a challenge, without credentials. It returns nil
+// if there is none. An HTTP+SSE server may answer only the GET.
+func (s *Session) probe(ctx context.Context) (*challenge, error) {
+	for _, try := range []struct{ method, body string }{
+		{http.MethodPost, `{"jsonrpc":"2.0","id":0,"method":"ping"}`},
+		{http.MethodGet, ""},
+	} {
+		req, err := http.NewRequestWithContext(ctx, try.method, s.cfg.Resource, strings.NewReader(try.body))
+		if err != nil {
+			return nil, unreachable(err)
+		}
+		req.URL.User = nil
+		req.Header.Set("Accept", "application/json, text/event-stream")
+		req.Header.Set("Content-Type", "application/json")
+		resp, err := confined(s.cfg.HTTP).Do(req)
+		if err != nil {
+			return nil, unreachable(err)
+		}
+		resp.Body.Close()
+		if c := challengeOf(resp); c != nil || resp.StatusCode == http.StatusOK {
+			return c, nil
+		}
+	}
+	return nil, nil
+}
+
+// unreachable words a failed request without its URL, whose query may hold a key.
+func unreachable(err error) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err
+	}
+	return fmt.Errorf("Could not ask the server how to sign in: %w", err)
+}
+
+// resourceMetadata returns the resource's metadata from the hinted or else a
+// well-known address, or nil if it publishes none.
+func (s *Session) resourceMetadata(ctx context.Context, resource *url.URL, hint string) (*oauthex.ProtectedResourceMetadata, error) {
+	root := origin(resource) + "/.well-known/oauth-protected-resource"
+	addresses := []string{root + strings.TrimSuffix(resource.EscapedPath(), "/"), root}
+	if hint != "" {
+		if err := checkEndpoint(hint, resource); err != nil {
+			return nil, err
+		}
+		addresses = slices.Insert(addresses, 0, hint)
+	}
+	for _, address := range slices.Compact(addresses) {
+		meta, err := s.fetchResourceMetadata(ctx, address)
+		switch {
+		case err != nil:
+			return nil, unreachable(err)
+		case meta == nil:
+			continue
+		case !describes(meta.Resource, resource):
+			return nil, fmt.Errorf("The server's sign-in is for %q, which is not this server's address. Check the address", clip(meta.Resource))
+		case len(meta.AuthorizationServers) == 0:
+			return nil, errors.New("The server does not say where to sign in. If it takes a key, add that as a header")
+		}
+		return meta, nil
+	}
+	return nil, nil
+}
+
+// fetchResourceMetadata returns nil if there is no such document. The SDK's
+// function cannot tell that from an outage, nor accept a parent of the resource.
+func (s *Session) fetchResourceMetadata(ctx context.Context, address string) (*oauthex.ProtectedResourceMetadata, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Accept", "application/json")
+	resp, err := s.cfg.HTTP.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode >= http.StatusInternalServerError || resp.StatusCode == http.StatusTooManyRequests {
+		return nil, fmt.Errorf("it answered HTTP %d. Try again later", resp.StatusCode)
+	}
+	if resp.StatusCode != http.StatusOK {
+		return nil, nil
+	}
+	data, err := io.ReadAll(io.LimitReader(resp.Body, maxMetadataBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxMetadataBytes {
+		return nil, fmt.Errorf("its metadata is larger than %d MB", maxMetadataBytes>>20)
+	}
+	var meta oauthex.ProtectedResourceMetadata
+	if json.Unmarshal(data, &meta) != nil || meta.Resource == "" && meta.AuthorizationServers == nil {
+		return nil, nil // some sites answer every path with their home page
+	}
+	return &meta, nil
+}
+
+// issuerMetadata returns an issuer's checked metadata. A 2025-03-26 server is
+// its own issuer and may publish none, which mayLack allows.
+func (s *Session) issuerMetadata(ctx context.Context, issuer string, resource *url.URL, mayLack bool) (*oauthex.AuthServerMeta, error) {
+	if err := checkEndpoint(issuer, resource); err != nil {
+		return nil, err
+	}
+	// The issuer is what the user judges, so it must not pass for another.
+	if strings.ContainsFunc(issuer, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return nil, fmt.Errorf("The server names %+q for signing in, which has characters that an address may not. Tell its publisher", clip(issuer))
+	}
+	meta, err := auth.GetAuthServerMetadata(ctx, issuer, s.cfg.HTTP)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("Could not use the sign-in details of %s: %s", issuer, clip(err.Error()))
+	case meta == nil && mayLack:
+		return &oauthex.AuthServerMeta{
+			Issuer: issuer, AuthorizationEndpoint: issuer + "/authorize",
+			TokenEndpoint: issuer + "/token", RegistrationEndpoint: issuer + "/register",
+		}, nil
+	case meta == nil:
+		return nil, fmt.Errorf("The server signs in at %s, which publishes no sign-in details. Tell its publisher", issuer)
+	case !slices.Contains(meta.CodeChallengeMethodsSupported, "S256"):
+		return nil, fmt.Errorf("%s does not offer PKCE with S256, without which signing in is not safe. Tell the server's publisher", issuer)
+	}
+	endpoints := []string{meta.AuthorizationEndpoint, meta.TokenEndpoint}
+	if meta.RegistrationEndpoint != "" {
+		endpoints = append(endpoints, meta.RegistrationEndpoint)
+	}
+	for _, endpoint := range endpoints {
+		if err := checkEndpoint(endpoint, resource); err != nil {
+			return nil, err
+		}
+	}
+	if checkEndpoint(meta.RevocationEndpoint, resource) != nil {
+		meta.RevocationEndpoint = ""
+	}
+	return meta, nil
+}
