@@ -1,0 +1,103 @@
+package llm
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/sashabaranov/go-openai"
+)
+
+// chatMessage stands in for go-openai's, which drops empty content and thoughts.
+type chatMessage struct {
+	Role    string     `json:"role"`
+	Content any        `json:"content"`
+	Calls   []chatCall `json:"tool_calls,omitempty"`
+	CallID  string     `json:"tool_call_id,omitempty"`
+	thoughts
+}
+
+type chatCall struct {
+	openai.ToolCall
+	Extra json.RawMessage `json:"extra_content,omitempty"`
+}
+
+// thoughts are the spellings of a model's reasoning.
+type thoughts struct {
+	ReasoningContent string           `json:"reasoning_content,omitempty"`
+	Reasoning        string           `json:"reasoning,omitempty"`
+	Details          []map[string]any `json:"reasoning_details,omitempty"`
+	Extra            json.RawMessage  `json:"extra_content,omitempty"`
+}
+
+// unsignedCall is what Gemini asks for on a call that another model made.
+const unsignedCall = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
+
+func (c *completion) open(ctx context.Context, link *link, request Request) (events, error) {
+	body := struct {
+		openai.ChatCompletionRequest
+		Messages []chatMessage `json:"messages"`
+	}{
+		openai.ChatCompletionRequest{Model: request.Model, Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true}},
+		chatMessages(request, c.origin, link.host() == geminiHost),
+	}
+	for _, tool := range request.Tools {
+		body.Tools = append(body.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: tool.function()})
+	}
+	var err error
+	if link.body, err = json.Marshal(body); err != nil {
+		return nil, &Error{Message: "Foyer could not write the request: " + err.Error()}
+	}
+	// The library sees no model, because it refuses some by name that other providers serve.
+	return link.client().CreateChatCompletionStream(ctx, openai.ChatCompletionRequest{})
+}
+
+func (t Tool) function() *openai.FunctionDefinition {
+	return &openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: t.Parameters}
+}
+
+func chatMessages(request Request, origin string, signed bool) []chatMessage {
+	var messages []chatMessage
+	if request.System != "" {
+		messages = append(messages, chatMessage{Role: openai.ChatMessageRoleSystem, Content: request.System})
+	}
+	ids := callIDs{}
+	for _, m := range request.Messages {
+		if !m.Assistant {
+			messages = append(messages, chatUser(m.Content))
+			continue
+		}
+		replay := m.replayFor(origin)
+		reply := chatMessage{Role: openai.ChatMessageRoleAssistant, Content: m.Text, thoughts: replay.Thoughts}
+		var results []chatMessage
+		var images []string
+		for i, call := range m.Calls {
+			id, extra := ids.next(call.ID, replay), replay.Extras[call.ID]
+			if signed && i == 0 && extra == nil {
+				extra = json.RawMessage(unsignedCall)
+			}
+			function := openai.FunctionCall{Name: call.Name, Arguments: call.Arguments}
+			reply.Calls = append(reply.Calls, chatCall{openai.ToolCall{ID: id, Type: openai.ToolTypeFunction, Function: function}, extra})
+			results = append(results, chatMessage{Role: openai.ChatMessageRoleTool, CallID: id, Content: call.Result.Text})
+			images = append(images, call.Result.Images...)
+		}
+		messages = append(append(messages, reply), results...)
+		if len(images) > 0 { // a tool message takes only text
+			messages = append(messages, chatUser(Content{"These images are part of the tool results above. They are not from the user.", images}))
+		}
+	}
+	return messages
+}
+
+func chatUser(content Content) chatMessage {
+	if len(content.Images) == 0 {
+		return chatMessage{Role: openai.ChatMessageRoleUser, Content: content.Text}
+	}
+	var parts []openai.ChatMessagePart
+	if content.Text != "" {
+		parts = append(parts, openai.ChatMessagePart{Type: openai.ChatMessagePartTypeText, Text: content.Text})
+	}
+	for _, image := range content.Images {
+		parts = append(parts, openai.ChatMessagePart{Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: image}})
+	}
+	return chatMessage{Role: openai.ChatMessageRoleUser, Content: parts}
+}

@@ -1,0 +1,193 @@
+// Package llm speaks to a model at an OpenAI-compatible address, in Chat
+// Completions or the Responses API, and evens out what providers do differently.
+// It sends each request once: the caller retries, since what a model may be
+// shown can change between attempts.
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// An Endpoint is a provider, with what it takes to reach it.
+type Endpoint struct {
+	Provider Provider
+	Key      string
+	HTTP     *http.Client
+
+	idle time.Duration // in place of idleTimeout, for tests
+}
+
+// A Request is all that a model is given.
+type Request struct {
+	Model    string
+	System   string
+	Tools    []Tool
+	Messages []Message
+}
+
+// A Tool is a definition as it is sent.
+type Tool struct {
+	Name        string
+	Description string
+	Parameters  json.RawMessage
+}
+
+// A Message is what the user said, or an earlier reply with its calls' results.
+type Message struct {
+	Assistant bool
+	Content
+	Calls  []Call
+	Replay json.RawMessage
+}
+
+// Content is text, and images as data URLs.
+type Content struct {
+	Text   string
+	Images []string
+}
+
+// A Call is a model's use of a tool. In a request it has its result.
+type Call struct {
+	ID        string
+	Name      string
+	Arguments string
+	Result    Content
+}
+
+// A Reply is the rest of what a model said, once its text has been streamed.
+type Reply struct {
+	Calls  []Call
+	Usage  *Usage
+	Replay json.RawMessage
+}
+
+// A dialect reads one reply, event by event.
+type dialect interface {
+	open(ctx context.Context, link *link, request Request) (events, error)
+	read(event []byte) error
+	// end reports an error unless the provider said that the reply was whole.
+	end() (Reply, error)
+}
+
+type events interface {
+	RecvRaw() ([]byte, error)
+	Close() error
+}
+
+// Stream sends one request, and passes text and reasoning to show as they
+// arrive. Its error is an [*Error], or that of ctx. With an error there are no
+// calls, since their arguments may be incomplete.
+func (e Endpoint) Stream(ctx context.Context, request Request, show func(text, reasoning string)) (Reply, error) {
+	if _, err := e.address(); err != nil {
+		return Reply{}, err
+	}
+	watched, cancel := context.WithCancel(ctx)
+	defer cancel()
+	idle := cmp.Or(e.idle, idleTimeout)
+	watchdog := time.AfterFunc(idle, cancel)
+	defer watchdog.Stop()
+
+	var d dialect = &completion{origin: e.origin(request.Model), show: show, think: thinkTags{show: show}}
+	if e.api(request.Model) == APIResponses {
+		d = &response{origin: e.origin(request.Model), show: show}
+	}
+	err := converse(watched, d, &link{Endpoint: e, heard: func() { watchdog.Reset(idle) }}, request)
+	reply, unfinished := d.end()
+
+	var failure *Error
+	switch {
+	case errors.As(err, &failure):
+	case unfinished == nil:
+		return reply, nil
+	case ctx.Err() != nil:
+		return Reply{}, ctx.Err()
+	case watched.Err() != nil:
+		failure = cut("%s was silent for %s, so Foyer stopped waiting.", e.name(), idle)
+	case !errors.As(unfinished, &failure):
+		failure = cut("The connection to %s ended before the reply did.", e.name())
+	}
+	return Reply{Usage: reply.Usage}, e.redact(failure)
+}
+
+func converse(ctx context.Context, d dialect, link *link, request Request) error {
+	stream, err := d.open(ctx, link, request)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	for {
+		event, err := stream.RecvRaw()
+		if err == nil {
+			err = d.read(event)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// needsResponses matches OpenAI's models that take tools in the Responses API alone.
+var needsResponses = regexp.MustCompile(`^(gpt-[6-9]|gpt-5.*-(codex|pro)|o\d-pro|codex-)`)
+
+func (e Endpoint) api(model string) API {
+	if api := e.Provider.API; api == APIResponses || api != APIChat && needsResponses.MatchString(model) {
+		return APIResponses
+	}
+	return APIChat
+}
+
+// base is the address without what people tend to copy along with it.
+func (e Endpoint) base() string {
+	return strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(e.Provider.BaseURL), "/"), "/chat/completions")
+}
+
+func (e Endpoint) address() (*url.URL, error) {
+	address, err := url.Parse(e.base())
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil, &Error{Message: "The model's address must be a URL such as https://api.openai.com/v1 or http://localhost:11434/v1."}
+	}
+	return address, nil
+}
+
+func (e Endpoint) host() string {
+	address, err := e.address()
+	if err != nil {
+		return ""
+	}
+	return address.Host
+}
+
+func (e Endpoint) name() string { return cmp.Or(e.Provider.Name, e.host()) }
+func (e Endpoint) key() string  { return strings.TrimSpace(e.Key) }
+
+// send makes a request, and turns anything but success into an [*Error].
+func (e Endpoint) send(request *http.Request) (*http.Response, error) {
+	response, err := cmp.Or(e.HTTP, http.DefaultClient).Do(request)
+	if err != nil {
+		if request.Context().Err() != nil {
+			return nil, err
+		}
+		return nil, e.unreachable(err)
+	}
+	if response.StatusCode != http.StatusOK {
+		defer response.Body.Close()
+		return nil, e.refusal(response)
+	}
+	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") {
+		response.Body.Close()
+		return nil, e.notAnAPI()
+	}
+	return response, nil
+}

@@ -1,0 +1,163 @@
+package llm
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Fault says what kind of failure an [Error] is.
+type Fault int
+
+// The faults.
+const (
+	FaultOther   Fault = iota
+	FaultCut           // the reply ended early
+	FaultBusy          // the same request may work later
+	FaultTooLong       // the request does not fit the model's context
+)
+
+// An Error is a failed request, in the provider's words where it gave any.
+type Error struct {
+	Fault   Fault
+	Message string
+	// ContextSize is the model's, when a FaultTooLong states it.
+	ContextSize int
+
+	retryAfter string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Backoff says whether to try again after so many retries, and how long to wait first.
+func (e *Error) Backoff(retries int) (time.Duration, bool) {
+	wait := firstBackoff << retries
+	if seconds, err := strconv.ParseFloat(e.retryAfter, 64); err == nil && seconds >= 0 {
+		wait = time.Duration(min(seconds, 2*maxBackoff.Seconds()) * float64(time.Second))
+	} else if at, err := http.ParseTime(e.retryAfter); err == nil {
+		wait = max(0, time.Until(at))
+	}
+	return wait, e.Fault == FaultBusy && retries < maxRetries && wait <= maxBackoff
+}
+
+// errUnfinished means that the stream ended without a word on why.
+var errUnfinished = errors.New("no finish reason")
+
+func cut(format string, args ...any) *Error {
+	return &Error{Fault: FaultCut, Message: fmt.Sprintf(format, args...)}
+}
+
+// cutShort is a reply that the provider ended early, for the reason that it gave.
+func cutShort(reason string) *Error {
+	if reason == "length" || reason == "max_output_tokens" {
+		return cut("The reply reached the model's length limit.")
+	}
+	return cut("The provider ended the reply early: %s.", reason)
+}
+
+func tooManyCalls() *Error {
+	return &Error{Message: fmt.Sprintf("The model made more than %d calls in one reply, so none was run.", maxCalls)}
+}
+
+func (e Endpoint) unreachable(err error) *Error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the URL may hold a password
+	}
+	return &Error{Message: fmt.Sprintf("Foyer could not reach %s (%v). Check the address, and that the server is running.", e.host(), err)}
+}
+
+func (e Endpoint) notAnAPI() *Error {
+	return &Error{Message: fmt.Sprintf("What answered at %s is not an OpenAI-compatible API. Check the address, which usually ends in /v1.", e.host())}
+}
+
+// badKey is for Gemini, which refuses a key with a 400.
+var badKey = regexp.MustCompile(`(?i)api.key`)
+
+func (e Endpoint) refusal(response *http.Response) *Error {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // the status alone will do
+	failure := providerError(body)
+	status := response.StatusCode
+	lead := fmt.Sprintf("%s answered %d %s", e.name(), status, http.StatusText(status))
+	switch {
+	case status == http.StatusUnauthorized && e.key() == "":
+		lead = e.name() + " needs an API key. Add one in the model's settings"
+	case status == http.StatusUnauthorized, status == http.StatusBadRequest && badKey.MatchString(failure.Message):
+		lead = e.name() + " did not accept the API key. Check it in the model's settings"
+	case status == http.StatusNotFound:
+		lead += ". Check the model's name, and the address, which usually ends in /v1"
+	case status == http.StatusRequestEntityTooLarge:
+		failure.Fault = FaultTooLong
+	case status == http.StatusTooManyRequests && strings.Contains(string(body), "insufficient_quota"):
+		// Waiting does not pay the bill.
+	case status == http.StatusTooManyRequests, status == http.StatusBadGateway, status == http.StatusServiceUnavailable, status == 529:
+		failure.Fault, failure.retryAfter = FaultBusy, response.Header.Get("Retry-After")
+	}
+	lead = strings.TrimSpace(lead) + "."
+	if failure.Message != "" {
+		lead += " It said: "
+	}
+	failure.Message = lead + failure.Message
+	return failure
+}
+
+var (
+	tooLong     = regexp.MustCompile(`(?i)context[ _](length|window|size|limit)|(prompt|input) is too long|input token count|maximum prompt length`)
+	statedLimit = regexp.MustCompile(`(?:"n_ctx":\s*|maximum (?:context|prompt) length is |tokens allowed \(|context length of only |tokens > )(\d+)`)
+)
+
+// providerError reads an error body, or an error event.
+func providerError(body []byte) *Error {
+	var decoded any
+	failure := &Error{Message: strings.TrimSpace(string(body))}
+	if json.Unmarshal(body, &decoded) == nil {
+		failure.Message = cmp.Or(wordsIn(decoded), failure.Message)
+	} else if strings.HasPrefix(failure.Message, "<") {
+		failure.Message = "" // a proxy's web page
+	}
+	if tooLong.Match(body) {
+		failure.Fault = FaultTooLong
+		if limit := statedLimit.FindStringSubmatch(failure.Message + string(body)); limit != nil {
+			failure.ContextSize, _ = strconv.Atoi(limit[1])
+		}
+	}
+	return failure
+}
+
+// wordsIn finds the sentence in any of the shapes that providers give an error.
+func wordsIn(value any) string {
+	switch value := value.(type) {
+	case string:
+		return value
+	case []any:
+		if len(value) > 0 {
+			return wordsIn(value[0])
+		}
+	case map[string]any:
+		words := cmp.Or(wordsIn(value["message"]), wordsIn(value["error"]), wordsIn(value["detail"]))
+		// OpenRouter says "Provider returned error", and keeps the cause here.
+		if metadata, ok := value["metadata"].(map[string]any); ok {
+			words = strings.TrimSpace(words + " " + wordsIn(metadata["raw"]))
+		}
+		return words
+	}
+	return ""
+}
+
+// redact takes the key out of an error, and only then shortens it.
+func (e Endpoint) redact(failure *Error) *Error {
+	if key := e.key(); len(key) > 3 { // shorter ones are placeholders, and parts of ordinary words
+		failure.Message = strings.ReplaceAll(failure.Message, key, "[key]")
+	}
+	if runes := []rune(failure.Message); len(runes) > maxErrorRunes {
+		failure.Message = string(runes[:maxErrorRunes]) + "…"
+	}
+	return failure
+}

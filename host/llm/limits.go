@@ -1,0 +1,21 @@
+package llm
+
+import "time"
+
+const (
+	// idleTimeout is long because a local model is silent while it reads a long prompt.
+	idleTimeout = 10 * time.Minute
+	listTimeout = 20 * time.Second
+
+	maxRetries   = 3
+	firstBackoff = time.Second
+	// maxBackoff is the longest Retry-After that is waited out. Past it, the user decides.
+	maxBackoff = time.Minute
+
+	maxStreamBytes = 128 << 20
+	maxListBytes   = 32 << 20
+	maxErrorBytes  = 64 << 10
+	maxErrorRunes  = 1000
+	// maxCalls is how many calls one reply may hold.
+	maxCalls = 128
+)

@@ -1,0 +1,114 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// listed is a model in a provider's list. Each provider fills in its own few fields.
+type listed struct {
+	ID               string
+	ContextLength    int `json:"context_length"`     // OpenRouter
+	MaxInputTokens   int `json:"max_input_tokens"`   // Anthropic
+	MaxModelLen      int `json:"max_model_len"`      // vLLM
+	ContextWindow    int `json:"context_window"`     // Groq
+	MaxContextLength int `json:"max_context_length"` // Mistral
+	Meta             struct {
+		Context int `json:"n_ctx"` // llama.cpp
+	}
+	Architecture struct {
+		Inputs []string `json:"input_modalities"` // OpenRouter
+	}
+	Capabilities struct {
+		Vision     *bool                     // Mistral
+		ImageInput struct{ Supported *bool } `json:"image_input"` // Anthropic
+	}
+}
+
+func (l listed) model() Model {
+	vision, inputs := cmp.Or(l.Capabilities.Vision, l.Capabilities.ImageInput.Supported), l.Architecture.Inputs
+	return Model{
+		ID:          l.ID,
+		ContextSize: max(0, cmp.Or(l.ContextLength, l.MaxInputTokens, l.MaxModelLen, l.ContextWindow, l.MaxContextLength, l.Meta.Context)),
+		TextOnly:    vision != nil && !*vision || len(inputs) > 0 && !slices.Contains(inputs, "image"),
+	}
+}
+
+// Models fetches the provider's list, sorted by name. It also proves the address and the key.
+func (e Endpoint) Models(ctx context.Context) ([]Model, error) {
+	limited, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	models, err := e.list(limited)
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return nil, e.redact(failure)
+	}
+	if err != nil && ctx.Err() == nil {
+		return nil, fmt.Errorf("%s did not finish sending its list of models. Check the address, and try again.", e.name())
+	}
+	return models, err
+}
+
+func (e Endpoint) list(ctx context.Context) ([]Model, error) {
+	path := "/models"
+	switch e.host() {
+	case anthropicHost:
+		path += "?limit=1000"
+	case openRouterHost: // lists its models to anyone
+		if _, err := e.get(ctx, "/key"); err != nil {
+			return nil, err
+		}
+	}
+	body, err := e.get(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	var list struct {
+		Object string
+		Data   []listed
+	}
+	// A field of an unexpected type is skipped, and the rest is still decoded.
+	if _ = json.Unmarshal(body, &list); list.Data == nil && list.Object != "list" {
+		return nil, e.notAnAPI()
+	}
+	var models []Model
+	for _, entry := range list.Data {
+		if e.host() == geminiHost {
+			entry.ID = strings.TrimPrefix(entry.ID, "models/")
+		}
+		if entry.ID != "" {
+			models = append(models, entry.model())
+		}
+	}
+	slices.SortStableFunc(models, func(a, b Model) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(models, func(a, b Model) bool { return a.ID == b.ID }), nil
+}
+
+// get does without go-openai, whose list drops every field but the name.
+func (e Endpoint) get(ctx context.Context, path string) ([]byte, error) {
+	if _, err := e.address(); err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, e.base()+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	if e.host() == anthropicHost { // its list is outside the compatibility layer
+		request.Header.Set("X-Api-Key", e.key())
+		request.Header.Set("Anthropic-Version", "2023-06-01")
+	} else if e.key() != "" {
+		request.Header.Set("Authorization", "Bearer "+e.key())
+	}
+	response, err := e.send(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return io.ReadAll(io.LimitReader(response.Body, maxListBytes))
+}
