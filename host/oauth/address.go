@@ -1,39 +1,30 @@
 package oauth
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
+
+	"foyer/host/web"
 )
 
-var defaultPorts = map[string]string{"http": "80", "https": "443"}
+func sameOrigin(a, b *url.URL) bool { return web.Origin(a) == web.Origin(b) }
 
-func sameOrigin(a, b *url.URL) bool {
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) &&
-		cmp.Or(a.Port(), defaultPorts[a.Scheme]) == cmp.Or(b.Port(), defaultPorts[b.Scheme])
-}
-
+// origin keeps the user's spelling of the port, as a server that is its own issuer does.
 func origin(u *url.URL) string { return u.Scheme + "://" + strings.ToLower(u.Host) }
 
-func isLoopback(u *url.URL) bool {
-	ip, err := netip.ParseAddr(u.Hostname())
-	return strings.EqualFold(u.Hostname(), "localhost") || err == nil && ip.IsLoopback()
-}
-
 func isSecure(u *url.URL) bool {
-	return u.Scheme == "https" && u.Hostname() != "" || u.Scheme == "http" && isLoopback(u)
+	return u.Scheme == "https" && u.Hostname() != "" || u.Scheme == "http" && web.Loopback(u.String())
 }
 
-// checkEndpoint refuses an address that a server may not send Foyer or the browser to.
-func checkEndpoint(address string, resource *url.URL) error {
+// checkEndpoint refuses an address that a document from source may not send Foyer or the browser to.
+func checkEndpoint(address, source string) error {
 	u, err := url.Parse(address)
 	if err != nil || !isSecure(u) || u.User != nil {
 		return fmt.Errorf("The server names %q for signing in, which is not a plain https address. Tell its publisher", clip(address))
 	}
-	if isLoopback(u) && !isLoopback(resource) {
+	if web.Loopback(address) && !web.Loopback(source) {
 		return fmt.Errorf("The server is remote but names %q, on this computer, for signing in. Tell its publisher", clip(address))
 	}
 	return nil

@@ -84,7 +84,7 @@ func (c client) isDocument() bool { return strings.HasPrefix(c.ID, "https://") &
 // register registers Foyer for a callback and stores the result, which also
 // shows that the store works before the user is sent anywhere.
 func (s *Session) register(ctx context.Context, plan Plan, cb *callback) (client, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	requestCtx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	issuer := plan.issuer
 	method := methodNone
@@ -95,7 +95,7 @@ func (s *Session) register(ctx context.Context, plan Plan, cb *callback) (client
 	if len(issuer.GrantTypesSupported) == 0 || slices.Contains(issuer.GrantTypesSupported, "refresh_token") {
 		grants = append(grants, "refresh_token")
 	}
-	got, err := oauthex.RegisterClient(ctx, issuer.RegistrationEndpoint, &oauthex.ClientRegistrationMetadata{
+	got, err := oauthex.RegisterClient(requestCtx, issuer.RegistrationEndpoint, &oauthex.ClientRegistrationMetadata{
 		ClientName:              "Foyer",
 		ApplicationType:         "native",
 		RedirectURIs:            []string{cb.redirectURI()},
@@ -115,14 +115,23 @@ func (s *Session) register(ctx context.Context, plan Plan, cb *callback) (client
 	if method != methodNone {
 		c.Secret, c.Basic = got.ClientSecret, method == methodBasic
 	}
-	return c, s.saveRegistration(ctx, issuer.Issuer, c)
-}
-
-func (s *Session) saveRegistration(ctx context.Context, issuer string, c client) error {
-	_, err := s.update(ctx, func(rec *record) bool {
+	_, err = s.update(ctx, func(rec *record) bool {
 		if rec.Registered == nil {
 			rec.Registered = map[string]client{}
 		}
+		rec.Registered[issuer.Issuer] = c
+		return true
+	})
+	return c, err
+}
+
+// doubt makes the next sign-in register anew. It follows a canceled one, so it ignores ctx's end.
+func (s *Session) doubt(ctx context.Context, issuer string, c client) error {
+	_, err := s.update(context.WithoutCancel(ctx), func(rec *record) bool {
+		if rec.Registered[issuer].ID != c.ID {
+			return false
+		}
+		c.Doubted = true
 		rec.Registered[issuer] = c
 		return true
 	})

@@ -13,6 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"foyer/host/web"
 )
 
 // probe asks the resource for a challenge, without credentials. It returns nil
@@ -43,10 +45,7 @@ func (s *Session) probe(ctx context.Context) (*challenge, error) {
 
 // unreachable words a failed request without its URL, whose query may hold a key.
 func unreachable(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = failed.Err
-	}
-	return fmt.Errorf("Could not ask the server how to sign in: %w", err)
+	return fmt.Errorf("Could not ask the server how to sign in: %w", web.Plain(err))
 }
 
 // resourceMetadata returns the resource's metadata from the hinted or else a
@@ -55,7 +54,7 @@ func (s *Session) resourceMetadata(ctx context.Context, resource *url.URL, hint 
 	root := origin(resource) + "/.well-known/oauth-protected-resource"
 	addresses := []string{root + strings.TrimSuffix(resource.EscapedPath(), "/"), root}
 	if hint != "" {
-		if err := checkEndpoint(hint, resource); err != nil {
+		if err := checkEndpoint(hint, s.cfg.Resource); err != nil {
 			return nil, err
 		}
 		addresses = slices.Insert(addresses, 0, hint)
@@ -112,8 +111,8 @@ func (s *Session) fetchResourceMetadata(ctx context.Context, address string) (*o
 
 // issuerMetadata returns an issuer's checked metadata. A 2025-03-26 server is
 // its own issuer and may publish none, which mayLack allows.
-func (s *Session) issuerMetadata(ctx context.Context, issuer string, resource *url.URL, mayLack bool) (*oauthex.AuthServerMeta, error) {
-	if err := checkEndpoint(issuer, resource); err != nil {
+func (s *Session) issuerMetadata(ctx context.Context, issuer string, mayLack bool) (*oauthex.AuthServerMeta, error) {
+	if err := checkEndpoint(issuer, s.cfg.Resource); err != nil {
 		return nil, err
 	}
 	// The issuer is what the user judges, so it must not pass for another.
@@ -139,11 +138,11 @@ func (s *Session) issuerMetadata(ctx context.Context, issuer string, resource *u
 		endpoints = append(endpoints, meta.RegistrationEndpoint)
 	}
 	for _, endpoint := range endpoints {
-		if err := checkEndpoint(endpoint, resource); err != nil {
+		if err := checkEndpoint(endpoint, issuer); err != nil {
 			return nil, err
 		}
 	}
-	if checkEndpoint(meta.RevocationEndpoint, resource) != nil {
+	if checkEndpoint(meta.RevocationEndpoint, issuer) != nil {
 		meta.RevocationEndpoint = ""
 	}
 	return meta, nil

@@ -5,9 +5,11 @@ import "time"
 const (
 	// browserTimeout is how long the user has to finish in the browser.
 	browserTimeout = 10 * time.Minute
-	// requestTimeout bounds discovery, a registration, a token request, or a wait for the store.
+	// requestTimeout bounds discovery, a registration or a token request.
 	requestTimeout = 30 * time.Second
-	revokeTimeout  = 5 * time.Second
+	// lockTimeout is enough to wait out another holder's token request and then make one.
+	lockTimeout   = 3 * requestTimeout
+	revokeTimeout = 5 * time.Second
 	// renewEarly is the most by which a token is refreshed ahead of its expiry.
 	renewEarly = 30 * time.Second
 

@@ -71,7 +71,7 @@ func (s *Session) Plan(ctx context.Context) (Plan, error) {
 		return strings.TrimSuffix(issuer, "/") == strings.TrimSuffix(rec.Login.Issuer, "/")
 	}))
 	plan := Plan{audience: meta.Resource}
-	if plan.issuer, err = s.issuerMetadata(ctx, meta.AuthorizationServers[chosen], resource, legacy); err != nil {
+	if plan.issuer, err = s.issuerMetadata(ctx, meta.AuthorizationServers[chosen], legacy); err != nil {
 		return Plan{}, err
 	}
 	if plan.given, err = s.givenClient(rec, plan.issuer); err != nil {

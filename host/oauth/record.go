@@ -96,11 +96,10 @@ func (s *Session) save(ctx context.Context, rec record) error {
 }
 
 // update edits the newest record under the store's lock, saves it if edit says
-// so, and announces it. It is not canceled with ctx: by then a token may have
-// been issued that exists nowhere else.
+// so, and announces it.
 func (s *Session) update(ctx context.Context, edit func(*record) (changed bool)) (record, error) {
 	var rec record
-	err := s.locked(context.WithoutCancel(ctx), func(ctx context.Context) (err error) {
+	err := s.locked(ctx, func(ctx context.Context) (err error) {
 		if rec, err = s.load(ctx); err != nil || !edit(&rec) {
 			return err
 		}
@@ -113,8 +112,7 @@ func (s *Session) update(ctx context.Context, edit func(*record) (changed bool))
 }
 
 func (s *Session) locked(ctx context.Context, do func(context.Context) error) error {
-	// Long enough to wait out another holder's token request and then make one.
-	ctx, cancel := context.WithTimeout(ctx, 3*requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
 	unlock, err := s.cfg.Store.Lock(ctx)
 	if err != nil {

@@ -44,8 +44,7 @@ func (s *Session) SignIn(ctx context.Context, plan Plan, open func(url string) e
 		}
 	}
 	if errors.Is(err, errNoAnswer) {
-		known.Doubted = true
-		return errors.Join(err, s.saveRegistration(ctx, plan.issuer.Issuer, known))
+		return errors.Join(err, s.doubt(ctx, plan.issuer.Issuer, known))
 	}
 	return err
 }
@@ -149,13 +148,14 @@ func codeOf(answer url.Values, issuer *oauthex.AuthServerMeta) (string, error) {
 	return answer.Get("code"), nil
 }
 
+// saveLogin ignores ctx's end: by now there are tokens that exist nowhere else.
 func (s *Session) saveLogin(ctx context.Context, plan Plan, c client, token *oauth2.Token) error {
 	l := login{
 		Issuer: plan.issuer.Issuer, TokenURL: plan.issuer.TokenEndpoint, RevokeURL: plan.issuer.RevocationEndpoint,
 		Audience: plan.audience, Client: c, Scopes: plan.scopes, Asked: plan.scopes, Asks: 1,
 	}
 	l.accept(token)
-	_, err := s.update(ctx, func(rec *record) bool {
+	_, err := s.update(context.WithoutCancel(ctx), func(rec *record) bool {
 		if old := rec.Login; old.Issuer == l.Issuer && covers(old.Asked, l.Asked) {
 			l.Asks += old.Asks
 		}

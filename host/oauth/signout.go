@@ -16,7 +16,9 @@ import (
 func (s *Session) SignOut(ctx context.Context) error {
 	var old record
 	err := s.locked(ctx, func(ctx context.Context) error {
-		old, _ = s.read(ctx) // what cannot be read is deleted unrevoked
+		readCtx, cancel := context.WithTimeout(ctx, requestTimeout)
+		defer cancel()
+		old, _ = s.read(readCtx) // what cannot be read is deleted unrevoked
 		if len(old.Registered) > 0 || old.Given.ID != "" {
 			return s.save(ctx, record{Resource: old.Resource, Registered: old.Registered, Given: old.Given})
 		}

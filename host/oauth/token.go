@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
+
+	"foyer/host/web"
 )
 
 // currentLogin returns the login to send a request with, refreshed if that is
@@ -36,15 +38,16 @@ func (s *Session) currentLogin(ctx context.Context) (login, error) {
 // renew returns a login newer than stale. The refresh outlives a caller who
 // gives up, since the old refresh token may be spent by then.
 func (s *Session) renew(ctx context.Context, stale login) (login, error) {
+	detached := context.WithoutCancel(ctx)
 	done := s.refreshes.DoChan(stale.Access, func() (any, error) {
 		var failure error
-		rec, err := s.update(ctx, func(rec *record) (changed bool) {
+		rec, err := s.update(detached, func(rec *record) (changed bool) {
 			// Later callers must not join: one of them may be OnChange, which this flight waits for.
 			defer s.refreshes.Forget(stale.Access)
 			if rec.Login.Access != "" && (rec.Login.Access != stale.Access || !rec.Login.Expiry.Equal(stale.Expiry)) {
 				return false // someone else was first
 			}
-			changed, failure = s.refresh(context.WithoutCancel(ctx), rec)
+			changed, failure = s.refresh(detached, rec)
 			return changed
 		})
 		if err != nil {
@@ -66,9 +69,6 @@ func (s *Session) refresh(ctx context.Context, rec *record) (changed bool, err e
 	if l.Refresh == "" {
 		return false, &Needed{again: l.Issuer != ""}
 	}
-	if given := s.cfg.Client; given != nil && given.ID == l.Client.ID {
-		l.Client.Secret = given.Secret // the user may have entered a new one
-	}
 	ctx, cancel := s.tokenContext(ctx)
 	defer cancel()
 	// oauth2.Config's own refresh cannot carry the resource parameter.
@@ -86,10 +86,8 @@ func (s *Session) refresh(ctx context.Context, rec *record) (changed bool, err e
 	if !errors.As(failure, &refused) {
 		return false, fmt.Errorf("Could not renew the sign-in, which is kept. %w", failure)
 	}
-	if refused.code == "invalid_client" {
-		if rec.Registered[l.Issuer].ID == l.Client.ID {
-			delete(rec.Registered, l.Issuer)
-		}
+	if refused.code == "invalid_client" && rec.Registered[l.Issuer].ID == l.Client.ID {
+		delete(rec.Registered, l.Issuer)
 		changed = true
 	}
 	if refused.code == "invalid_grant" {
@@ -134,7 +132,7 @@ func (r *refusal) Error() string {
 func tokenFailure(issuer string, err error, secrets ...string) error {
 	var answer *oauth2.RetrieveError
 	if !errors.As(err, &answer) {
-		return fmt.Errorf("%s gave no token: %w", issuer, err)
+		return fmt.Errorf("%s gave no token: %w", issuer, web.Plain(err))
 	}
 	status, code := answer.Response.StatusCode, answer.ErrorCode
 	outOfOrder := status >= http.StatusInternalServerError || status == http.StatusTooManyRequests ||

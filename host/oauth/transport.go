@@ -43,9 +43,12 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	resp, c, err := t.send(req, current)
 	if c == nil {
+		if err == nil && s.wasRefused(current) {
+			s.setRefused(login{}) // the server has recovered
+		}
 		return resp, err
 	}
-	if c.moreScope || current.Access == "" || s.wasRefused(current) {
+	if c.moreScope || s.wasRefused(current) {
 		return nil, s.demand(ctx, c, current)
 	}
 
@@ -164,7 +167,7 @@ func isNeeded(err error) bool {
 func (s *Session) wasRefused(l login) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.refused == l.Access
+	return l.Access != "" && s.refused == l.Access
 }
 
 func (s *Session) setRefused(l login) {
