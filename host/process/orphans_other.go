@@ -1,0 +1,11 @@
+//go:build unix && !linux
+
+package process
+
+import "os"
+
+func ownProgram() (string, error) { return os.Executable() }
+
+// Only Linux lets a process adopt orphans. Elsewhere the process group is all that can be ended.
+func adoptOrphans()   {}
+func children() []int { return nil }

@@ -1,0 +1,132 @@
+//go:build unix
+
+package process
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// cannotRun is the exit code that shells give for a command that did not start.
+const cannotRun = 127
+
+// supervise runs the command that it reads from lifeline, until either ends.
+// It leaves none of the command's descendants, and returns its exit code.
+func supervise(lifeline *os.File) int {
+	syscall.CloseOnExec(int(lifeline.Fd()))
+	var cmd command
+	if err := gob.NewDecoder(lifeline).Decode(&cmd); err != nil {
+		fmt.Fprintln(os.Stderr, "The supervisor got no command:", err)
+		return cannotRun
+	}
+	quit := make(chan os.Signal, 1)
+	signal.Notify(quit, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	go func() {
+		_, _ = io.Copy(io.Discard, lifeline) // any error is the end of the pipe
+		quit <- syscall.SIGHUP
+	}()
+
+	adoptOrphans()
+	leader, err := syscall.ForkExec(cmd.Path, append([]string{cmd.Path}, cmd.Args...), &syscall.ProcAttr{
+		Dir: cmd.Dir, Env: cmd.Env, Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Setpgid: true},
+	})
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%s could not be run: %v. Check that it is made for this computer and, if it is a script, that its first line names an installed program.\n", cmd.Path, err)
+		return cannotRun
+	}
+	// Foyer must see these close when the command closes them.
+	closeAll(os.Stdin, os.Stdout)
+
+	f := &family{leader: leader, exited: make(chan struct{}), childless: make(chan struct{})}
+	go f.reap()
+	select {
+	case <-f.exited:
+	case <-quit:
+		closedWithin(f.exited, exitGrace)
+	}
+	f.end()
+	if !closedWithin(f.exited, termGrace) {
+		return 1
+	}
+	return f.code
+}
+
+// A family is a command's process group, and any descendants that left it.
+type family struct {
+	leader    int
+	code      int
+	exited    chan struct{} // the leader has
+	childless chan struct{} // the supervisor is
+}
+
+func (f *family) reap() {
+	defer close(f.childless)
+	for {
+		var status syscall.WaitStatus
+		pid, err := syscall.Wait4(-1, &status, 0, nil)
+		if err != nil && !errors.Is(err, syscall.EINTR) {
+			return
+		}
+		if pid == f.leader {
+			f.code = status.ExitStatus()
+			if status.Signaled() {
+				f.code = 128 + int(status.Signal())
+			}
+			close(f.exited)
+		}
+	}
+}
+
+func (f *family) end() {
+	const pause = 10 * time.Millisecond
+	if f.goneWithin(pause) {
+		return
+	}
+	f.signal(syscall.SIGTERM)
+	if f.goneWithin(termGrace) {
+		return
+	}
+	// Each round orphans the next generation, which the one after then finds.
+	for deadline := time.Now().Add(5 * termGrace); time.Now().Before(deadline) && !f.goneWithin(pause); {
+		f.signal(syscall.SIGKILL)
+	}
+}
+
+func (f *family) signal(sig syscall.Signal) {
+	// These fail only for a process that has already gone.
+	_ = syscall.Kill(-f.leader, sig)
+	for _, pid := range children() {
+		if group, _ := syscall.Getpgid(pid); group != f.leader {
+			_ = syscall.Kill(pid, sig)
+		}
+	}
+}
+
+func (f *family) goneWithin(limit time.Duration) bool {
+	deadline := time.Now().Add(limit)
+	if !closedWithin(f.childless, limit) {
+		return false
+	}
+	for syscall.Kill(-f.leader, 0) == nil {
+		if time.Now().After(deadline) {
+			return false
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	return true
+}
+
+func closedWithin(done <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
