@@ -169,13 +169,13 @@ func (f *fixture) fails(err error, words string) {
 }
 
 // needs wants a *Needed with these words.
-func (f *fixture) needs(err error, words string) *Needed {
+func (f *fixture) needs(err error, words string) (moreScope bool) {
 	f.Helper()
 	needed, ok := errors.AsType[*Needed](err)
 	if !ok || !needed.SignInNeeded() || !strings.Contains(needed.Error(), words) {
 		f.Fatalf("got %v, want a needed sign-in with %q", err, words)
 	}
-	return needed
+	return needed.MoreScope
 }
 
 func later(s *Session, by time.Duration) { s.now = func() time.Time { return time.Now().Add(by) } }

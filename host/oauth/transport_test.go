@@ -19,7 +19,7 @@ import (
 func TestNothingHappensBeforeTheUserAgrees(t *testing.T) {
 	f := newFixture(t)
 	s := f.session()
-	f.equal("more scope", f.needs(f.call(s), "Sign in to use").MoreScope, false)
+	f.equal("more scope", f.needs(f.call(s), "Sign in to use"), false)
 	f.equal("question", f.plan(s).Question, ask.SignIn{Issuer: f.auth.Issuer(), Scopes: list("read")})
 	f.equal("counts", f.auth.Counts(), hosttest.AuthCounts{})
 }
@@ -168,7 +168,7 @@ func TestStepUpInAnotherProcess(t *testing.T) {
 	s := f.signedIn()
 	f.auth.Set(func(r *rules) { r.CallScopes = list("write") })
 	f.changes.Store(0)
-	f.equal("more scope", f.needs(f.call(s), "more access (write)").MoreScope, true)
+	f.equal("more scope", f.needs(f.call(s), "more access (write)"), true)
 	f.equal("changes", f.changes.Load(), int32(1))
 	f.equal("granted", f.granted(s), list("read"))
 
