@@ -46,6 +46,9 @@ type Message struct {
 	Error string `json:"error,omitempty"`
 	// Notices tell the user what was left out. The model never sees them.
 	Notices []string `json:"notices,omitempty"`
+	// Earlier counts the messages before a reply, so that a turn can say how many
+	// it left out without reading them.
+	Earlier int `json:"earlier,omitempty" tstype:"-"`
 	// Replay is what the provider needs back with this reply, such as thought signatures.
 	Replay json.RawMessage `json:"replay,omitempty" tstype:"-"`
 }

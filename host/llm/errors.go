@@ -23,6 +23,7 @@ const (
 	FaultCut           // the reply ended early
 	FaultBusy          // the same request may work later
 	FaultTooLong       // the request does not fit the model's context
+	FaultImages        // the provider objects to an image, or to any
 )
 
 // An Error is a failed request, in the provider's words where it gave any.
@@ -110,6 +111,7 @@ func (e Endpoint) refusal(response *http.Response) *Error {
 
 var (
 	tooLong     = regexp.MustCompile(`(?i)context[ _](length|window|size|limit)|(prompt|input) is too long|input token count|maximum prompt length`)
+	aboutImages = regexp.MustCompile(`(?i)image|multi-?modal`)
 	statedLimit = regexp.MustCompile(`(?:"n_ctx":\s*|maximum (?:context|prompt) length is |tokens allowed \(|context length of only |tokens > )(\d+)`)
 )
 
@@ -127,6 +129,8 @@ func providerError(body []byte) *Error {
 		if limit := statedLimit.FindStringSubmatch(failure.Message + string(body)); limit != nil {
 			failure.ContextSize, _ = strconv.Atoi(limit[1])
 		}
+	} else if aboutImages.MatchString(failure.Message) {
+		failure.Fault = FaultImages
 	}
 	return failure
 }

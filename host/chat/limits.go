@@ -1,0 +1,45 @@
+package chat
+
+import "time"
+
+const (
+	// DefaultContextSize is assumed, in tokens, when neither the user nor the provider gives one.
+	DefaultContextSize = 128_000
+	// MaxRounds is how many replies with calls a turn makes before it pauses.
+	MaxRounds = 25
+
+	maxParallelCalls = 8
+	// maxShrinks is how often a turn answers "too long" by sending about half.
+	maxShrinks   = 5
+	saveInterval = 3 * time.Second
+
+	maxTools       = 128 // OpenAI's limit
+	maxNameBytes   = 64
+	maxPrefixBytes = 24
+	maxFound       = 8
+	maxQueryWords  = 16
+
+	maxResultBytes = 100_000
+	minResultBytes = 200
+
+	// MaxImageBytes and MaxTextBytes bound one attachment.
+	MaxImageBytes  = 5_000_000
+	MaxTextBytes   = 1_000_000
+	maxAttachments = 20
+	// maxImages and maxImagesBytes bound a request. The newest images are sent.
+	maxImages      = 20
+	maxImagesBytes = 15_000_000
+
+	maxTitleRunes = 60
+)
+
+// A budget is a context size in tokens, and how it is shared out.
+type budget int
+
+// input leaves a quarter for the reply, and for error in the estimate.
+func (b budget) input() int        { return int(b) * 3 / 4 }
+func (b budget) tools() int        { return int(b) / 4 }
+func (b budget) instructions() int { return int(b) / 8 }
+
+// results is for the results of one reply together.
+func (b budget) results() int { return b.input() - b.tools() - b.instructions() }

@@ -1,0 +1,58 @@
+package chat
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"foyer/host/llm"
+)
+
+// A plan is one request, with what the user is told about it.
+type plan struct {
+	request llm.Request
+	catalog *catalog
+	receipt Receipt
+	notices []string
+	earlier int // messages in the chat
+	tokens  int
+	images  int
+}
+
+// build makes a request from the chat and from what is approved now, and from nothing else.
+func (r *run) build(ctx context.Context, approved Toolset) (plan, error) {
+	catalog := newCatalog(approved.Servers, r.size.tools())
+	system, shortened := catalog.system(r.SystemPrompt, r.size.instructions())
+	toolRoom := catalog.room
+	if !catalog.searching {
+		toolRoom = definitionTokens(catalog.approved)
+	}
+	render := r.renderer()
+	window, err := readWindow(ctx, r.History, render, r.size.input()-estimate(system)-toolRoom)
+	if err != nil {
+		return plan{}, err
+	}
+	offered := catalog.offered(window.loaded)
+
+	notices := slices.Concat(approved.Notices, shortened)
+	if catalog.searching && len(window.loaded) == 0 {
+		notices = append(notices, fmt.Sprintf("These %d tools are too much to send at once, so the model searches them and loads what it needs.", len(catalog.approved)))
+	}
+	if render.lostImages {
+		notices = append(notices, "Some attached images were left out: the model takes none, or not so many.")
+	}
+	if render.lostText {
+		notices = append(notices, "Parts of earlier tool results were left out to suit this model.")
+	}
+	return plan{
+		request: llm.Request{Model: r.Model.ID, System: system, Tools: catalog.definitions(offered, r.Model.ID), Messages: window.messages()},
+		catalog: catalog,
+		receipt: Receipt{Model: r.Model.ID, Servers: catalog.receipts(offered), LeftOut: window.leftOut},
+		notices: notices,
+		earlier: window.total,
+		tokens:  estimate(system) + definitionTokens(offered) + window.tokens,
+		images:  render.images,
+	}, nil
+}
+
+func (r *run) renderer() *renderer { return &renderer{size: r.size, textOnly: r.Model.TextOnly} }

@@ -1,0 +1,183 @@
+package chat
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"foyer/host/consent"
+)
+
+type object = map[string]any
+
+// acceptable returns a copy of a schema that providers take, since one that
+// they refuse fails the whole request. It only ever loosens the schema: the
+// server still checks the arguments.
+func acceptable(schema consent.Schema, model string) json.RawMessage {
+	decoder := json.NewDecoder(strings.NewReader(string(schema)))
+	decoder.UseNumber()
+	var root object
+	if decoder.Decode(&root) != nil || root == nil {
+		root = object{}
+	}
+	flatten(root)
+	if strings.Contains(model, "claude") {
+		describeOddArguments(root)
+	}
+	consent.EachSchema(root, func(node object) {
+		dropMalformed(node)
+		mendSchema(node, root)
+	})
+	out, _ := json.Marshal(root) // all of it was decoded from JSON
+	return out
+}
+
+// flatten makes the root a plain object, with the properties of all its branches.
+func flatten(root object) {
+	properties := object{}
+	branches := []any{resolve(root, root["$ref"])}
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+		list, _ := root[keyword].([]any)
+		branches = append(branches, list...)
+	}
+	for _, branch := range branches {
+		branch, _ := branch.(object)
+		for _, source := range []object{resolve(root, branch["$ref"]), branch} {
+			named, _ := source["properties"].(object)
+			for name, schema := range named {
+				if other, shared := properties[name]; shared {
+					schema = object{"anyOf": []any{other, schema}}
+				}
+				properties[name] = schema
+			}
+		}
+	}
+	own, _ := root["properties"].(object)
+	maps.Copy(properties, own)
+	if required, ok := resolve(root, root["$ref"])["required"]; ok && root["required"] == nil {
+		root["required"] = required
+	}
+	for _, keyword := range []string{"$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const"} {
+		delete(root, keyword)
+	}
+	root["type"], root["properties"] = "object", properties
+}
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// resolve follows a reference within the schema, and returns nil for any other.
+func resolve(root object, ref any) object {
+	pointer, _ := ref.(string)
+	steps := strings.Split(pointer, "/")
+	if steps[0] != "#" {
+		return nil
+	}
+	node := root
+	for _, step := range steps[1:] {
+		node, _ = node[pointerEscapes.Replace(step)].(object)
+	}
+	return node
+}
+
+var claudeArgument = regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`)
+
+// describeOddArguments moves arguments such as "$filter", whose names Anthropic
+// refuses, into the description.
+func describeOddArguments(root object) {
+	properties, odd := root["properties"].(object), object{}
+	for name, schema := range properties {
+		if !claudeArgument.MatchString(name) {
+			odd[name] = schema
+			delete(properties, name)
+		}
+	}
+	if len(odd) > 0 {
+		listed, _ := json.Marshal(odd)
+		description, _ := root["description"].(string)
+		root["description"] = strings.TrimSpace(description + " Further properties: " + string(listed))
+		delete(root, "additionalProperties")
+	}
+}
+
+func is[T any](value any) bool {
+	_, ok := value.(T)
+	return ok
+}
+
+func isSchema(value any) bool { return is[object](value) || is[bool](value) }
+
+var schemaTypes = []any{"string", "number", "integer", "boolean", "object", "array", "null"}
+
+func isType(value any) bool { return is[string](value) && slices.Contains(schemaTypes, value) }
+
+func isListOf(value any, each func(any) bool) bool {
+	list, _ := value.([]any)
+	return len(list) > 0 && !slices.ContainsFunc(list, func(item any) bool { return !each(item) })
+}
+
+// isPortablePattern holds for what OpenAI, Anthropic and llama.cpp can all compile.
+func isPortablePattern(value any) bool {
+	pattern, _ := value.(string)
+	if !strings.HasPrefix(pattern, "^") || !strings.HasSuffix(pattern, "$") ||
+		strings.Contains(strings.ToLower(pattern), `\p`) || strings.Contains(pattern, "(?") {
+		return false
+	}
+	_, err := regexp.Compile(pattern)
+	return err == nil
+}
+
+func dropMalformed(node object) {
+	maps.DeleteFunc(node, func(keyword string, value any) bool {
+		switch keyword {
+		case "$schema", "$id":
+			return true
+		case "type":
+			return !isType(value) && !isListOf(value, isType)
+		case "title", "description", "format":
+			return !is[string](value)
+		case "pattern":
+			return !isPortablePattern(value)
+		case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
+			"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+			return !is[json.Number](value)
+		case "uniqueItems":
+			return !is[bool](value)
+		case "properties", "patternProperties", "$defs", "definitions":
+			return !is[object](value)
+		case "additionalProperties", "not":
+			return !isSchema(value)
+		case "allOf", "anyOf", "oneOf", "prefixItems":
+			return !isListOf(value, isSchema)
+		case "required":
+			return !isListOf(value, is[string])
+		case "enum":
+			return !isListOf(value, func(any) bool { return true })
+		case "examples":
+			return !is[[]any](value)
+		}
+		return false
+	})
+}
+
+func mendSchema(node, root object) {
+	if resolve(root, node["$ref"]) == nil {
+		delete(node, "$ref")
+	}
+	types, _ := node["type"].([]any)
+	if items, given := node["items"]; isListOf(items, isSchema) { // a tuple, as older drafts spell it
+		node["items"] = object{"anyOf": items}
+	} else if !is[object](items) && (given || node["type"] == "array" || slices.Contains(types, any("array"))) {
+		node["items"] = object{}
+	}
+	properties, _ := node["properties"].(object)
+	for name, schema := range properties {
+		if !is[object](schema) {
+			properties[name] = object{}
+		}
+	}
+	if required, ok := node["required"].([]any); ok {
+		node["required"] = slices.Compact(slices.DeleteFunc(slices.Clone(required), func(name any) bool { return properties[name.(string)] == nil }))
+	}
+}
