@@ -6,7 +6,8 @@ type Policy struct {
 	TrustedSigners   []Signer     `json:"trustedSigners,omitempty"`
 	Revoked          []Revocation `json:"revoked,omitempty"`
 	RevocationLists  []string     `json:"revocationLists,omitempty"`
-	// AllowLocalCommands is true when absent.
+	// AllowLocalCommands is true when absent. A command has no signature, so it
+	// passes RequireSignature and TrustedSigners only when this is spelled out.
 	AllowLocalCommands *bool `json:"allowLocalCommands,omitempty"`
 	// TrustedRoot is the path of a Sigstore trusted root to use in place of the public one.
 	TrustedRoot string `json:"trustedRoot,omitempty"`

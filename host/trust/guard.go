@@ -1,0 +1,213 @@
+// Package trust checks who signed a card, and whether policy allows its server.
+//
+// A [Verifier] establishes facts: these bytes were signed by that identity. A
+// [Guard] judges them against the user's policy and the machine's. Whatever it
+// cannot read, it treats as a refusal.
+package trust
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"foyer/host/web"
+)
+
+// A Subject is a server as policy sees it.
+type Subject struct {
+	Local bool
+	// Names and Versions hold all that the card and the live server claim.
+	Names, Versions []string
+	// SHA256 is the digest of the card's bytes.
+	SHA256    string
+	Signature Signature
+}
+
+// A Refusal is a decision that the user cannot click through.
+type Refusal struct {
+	// Rule is the policy's key, "signature" for a bad one, or "policy" for an unreadable file.
+	Rule   string
+	Reason string
+	// File is the policy that holds the rule, if one does.
+	File string
+}
+
+func (r *Refusal) Error() string {
+	switch {
+	case r.File == "":
+		return "Refused: " + r.Reason
+	case r.Rule == "policy":
+		return fmt.Sprintf("Every server is refused until the policy %s is fixed: %s", r.File, r.Reason)
+	}
+	return fmt.Sprintf("Refused by the rule %s in %s: %s", r.Rule, r.File, r.Reason)
+}
+
+// A Guard applies the user's policy and the machine's.
+type Guard struct {
+	// MachinePath is the administrators' policy. Tests may move it before the first use.
+	MachinePath string
+
+	dataDir   string
+	web       *web.Client
+	verifier  *Verifier
+	now       func() time.Time
+	policies  fileCache[Policy]
+	lists     fileCache[[]Revocation]
+	listAsked sync.Map // from a list's address to the time of the last attempt
+}
+
+// NewGuard returns a guard that keeps its files in dataDir. It reads nothing yet.
+func NewGuard(dataDir string, client *web.Client) *Guard {
+	g := &Guard{
+		MachinePath: machinePath(),
+		dataDir:     dataDir,
+		web:         client,
+		now:         time.Now,
+		policies:    fileCache[Policy]{limit: maxPolicyBytes, parse: parsePolicy},
+		lists:       fileCache[[]Revocation]{limit: maxFileBytes, parse: parseList},
+	}
+	g.verifier = newVerifier(g)
+	return g
+}
+
+// Verifier returns the verifier for the root that the policies name.
+func (g *Guard) Verifier() *Verifier { return g.verifier }
+
+// Files returns both policies as they are on disk now.
+func (g *Guard) Files() (user, machine PolicyFile) {
+	return g.load(g.userPath()), g.load(g.MachinePath)
+}
+
+func (g *Guard) userPath() string { return filepath.Join(g.dataDir, "policy.json") }
+
+func (g *Guard) load(path string) PolicyFile {
+	policy, err := g.policies.read(path)
+	file := PolicyFile{Path: path, Exists: !errors.Is(err, fs.ErrNotExist), Policy: policy}
+	if err != nil && file.Exists {
+		file.Problem = err.Error()
+	}
+	return file
+}
+
+// Save replaces the user's policy.
+func (g *Guard) Save(p Policy) error {
+	if _, err := p.validate(); err != nil {
+		return err
+	}
+	if p.TrustedRoot != "" {
+		if _, err := g.verifier.named(PolicyFile{Path: g.userPath(), Policy: p}); err != nil {
+			return err
+		}
+	}
+	data, err := json.MarshalIndent(p, "", "  ")
+	if err != nil {
+		return err
+	}
+	if len(data) >= maxPolicyBytes {
+		return fmt.Errorf("the policy would be over %d KiB: move its revocations to a revocation list", maxPolicyBytes>>10)
+	}
+	return writeFile(g.userPath(), append(data, '\n'))
+}
+
+// Check returns a *Refusal unless the server satisfies both policies.
+func (g *Guard) Check(ctx context.Context, s Subject) error {
+	user, machine := g.Files()
+	files := []PolicyFile{machine, user}
+	for _, file := range files {
+		if file.Problem != "" {
+			return &Refusal{Rule: "policy", Reason: file.Problem, File: file.Path}
+		}
+	}
+	if s.Signature.Status == StatusInvalid {
+		return &Refusal{Rule: "signature", Reason: s.Signature.Summary}
+	}
+	if s.Signature.Status == StatusVerified && !g.verifier.current(s.Signature, rootPolicy(user, machine)) {
+		s.Signature.Status = StatusUnchecked
+		s.Signature.Summary = "It was checked against a trusted root that is no longer in use"
+	}
+	for _, file := range files {
+		if rule, reason := g.broken(ctx, file, s); rule != "" {
+			return &Refusal{Rule: rule, Reason: reason, File: file.Path}
+		}
+	}
+	return nil
+}
+
+// broken returns the first of a file's rules that the server breaks.
+func (g *Guard) broken(ctx context.Context, file PolicyFile, s Subject) (rule, reason string) {
+	p := file.Policy
+	if rule, reason := p.brokenBySigner(s); rule != "" {
+		return rule, reason
+	}
+	matches := func(r Revocation) bool { return r.matches(s) }
+	if i := slices.IndexFunc(p.Revoked, matches); i >= 0 {
+		return "revoked", fmt.Sprintf("%q is revoked", p.Revoked[i])
+	}
+	for _, list := range p.RevocationLists {
+		list = strings.TrimSpace(list)
+		revoked, err := g.revocations(ctx, file, list)
+		if err != nil {
+			return "revocationLists", fmt.Sprintf("the list %s cannot be read: %v", listName(list), err)
+		}
+		if i := slices.IndexFunc(revoked, matches); i >= 0 {
+			return "revocationLists", fmt.Sprintf("%q is revoked by %s", revoked[i], listName(list))
+		}
+	}
+	return "", ""
+}
+
+// signatureRule names the rule, if any, that demands a signature.
+func (p Policy) signatureRule() string {
+	switch {
+	case p.RequireSignature:
+		return "requireSignature"
+	case len(p.TrustedSigners) > 0:
+		return "trustedSigners"
+	}
+	return ""
+}
+
+func (p Policy) brokenBySigner(s Subject) (rule, reason string) {
+	rule = p.signatureRule()
+	sig := s.Signature
+	trusted := func(t Signer) bool {
+		return strings.TrimSpace(t.Issuer) == sig.Issuer && glob(strings.TrimSpace(t.Identity), sig.Identity)
+	}
+	switch {
+	case s.Local && p.AllowLocalCommands != nil && !*p.AllowLocalCommands:
+		return "allowLocalCommands", "servers that run as a command on this computer are not allowed"
+	case rule == "", s.Local && p.AllowLocalCommands != nil:
+		return "", ""
+	case s.Local:
+		return rule, `only signed servers are allowed, and a local command has no signature. To exempt commands, set "allowLocalCommands": true`
+	case sig.Status == StatusUnchecked:
+		return rule, "only signed servers are allowed. " + sig.Summary
+	case sig.Status != StatusVerified:
+		return rule, "only signed servers are allowed, and this one is unsigned"
+	case len(p.TrustedSigners) > 0 && !slices.ContainsFunc(p.TrustedSigners, trusted):
+		return "trustedSigners", fmt.Sprintf("it is signed by %q through %q, who is not a trusted signer", sig.Identity, sig.Issuer)
+	}
+	return "", ""
+}
+
+// glob reports whether text is the pattern, with any text in place of each *.
+func glob(pattern, text string) bool {
+	parts := strings.Split(pattern, "*")
+	if len(parts) == 1 {
+		return pattern == text
+	}
+	text, ok := strings.CutPrefix(text, parts[0])
+	for _, part := range parts[1 : len(parts)-1] {
+		if ok {
+			_, text, ok = strings.Cut(text, part)
+		}
+	}
+	return ok && strings.HasSuffix(text, parts[len(parts)-1])
+}

@@ -1,0 +1,114 @@
+package trust
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// fold removes the differences of spelling that must not let a revoked server through.
+func fold(s string) string { return strings.ToLower(strings.TrimSpace(s)) }
+
+func foldVersion(s string) string { return strings.TrimPrefix(fold(s), "v") }
+
+func (r Revocation) folded() Revocation {
+	return Revocation{fold(r.Name), foldVersion(r.Version), strings.TrimPrefix(fold(r.SHA256), "sha256:"), fold(r.Issuer), fold(r.Identity)}
+}
+
+func (r Revocation) matches(s Subject) bool {
+	r = r.folded()
+	return (r.Name == "" || slices.ContainsFunc(s.Names, func(name string) bool { return fold(name) == r.Name })) &&
+		(r.Version == "" || slices.ContainsFunc(s.Versions, func(v string) bool { return foldVersion(v) == r.Version })) &&
+		(r.SHA256 == "" || r.SHA256 == s.SHA256) &&
+		(r.Issuer == "" || r.Issuer == fold(s.Signature.Issuer)) &&
+		(r.Identity == "" || s.Signature.Identity != "" && glob(r.Identity, fold(s.Signature.Identity)))
+}
+
+func (r Revocation) String() string {
+	return strings.Join(strings.Fields(strings.Join([]string{r.Name, r.Version, r.SHA256, r.Identity, r.Issuer}, " ")), " ")
+}
+
+// parseList reads {"revoked": […]} or the bare list. Unknown keys pass, since
+// a list may give reasons, and ignoring a key can only widen an entry.
+func parseList(data []byte) ([]Revocation, error) {
+	data, err := toUTF8(data)
+	if err != nil {
+		return nil, err
+	}
+	var list struct{ Revoked []Revocation }
+	var into any = &list
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
+		into = &list.Revoked
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return nil, fmt.Errorf("it is not a revocation list: %w", err)
+	}
+	if list.Revoked == nil {
+		return nil, errors.New(`it has no "revoked" list`)
+	}
+	for i, r := range list.Revoked {
+		if err := r.validate(); err != nil {
+			return nil, fmt.Errorf("entry %d: %w", i+1, err)
+		}
+	}
+	return list.Revoked, nil
+}
+
+func fetched(list string) bool { return strings.Contains(list, "://") }
+
+// listName leaves out the parts of a list's address that may be secret.
+func listName(list string) string {
+	if u, err := url.Parse(list); err == nil && fetched(list) {
+		return u.Scheme + "://" + u.Host + u.Path
+	}
+	return list
+}
+
+// revocations reads a list. A fetched one is read from its copy on disk, so
+// that the last good copy stays in force while its host is down.
+func (g *Guard) revocations(ctx context.Context, file PolicyFile, list string) ([]Revocation, error) {
+	if !fetched(list) {
+		return g.lists.read(file.resolve(list))
+	}
+	path := filepath.Join(g.dataDir, "revocations", Digest([]byte(list))+".json")
+	if asked, ok := g.listAsked.Load(list); ok && g.now().Sub(asked.(time.Time)) < listRefresh {
+		if revoked, err := g.lists.read(path); err == nil {
+			return revoked, nil
+		}
+	}
+	data, err := g.download(ctx, list)
+	if err == nil {
+		// An older copy must not stand in for a list that was fetched.
+		if err := writeFile(path, data); err != nil {
+			return nil, err
+		}
+	}
+	if ctx.Err() == nil {
+		g.listAsked.Store(list, g.now())
+	}
+	revoked, readErr := g.lists.read(path)
+	if readErr != nil && err != nil {
+		return nil, err
+	}
+	return revoked, readErr
+}
+
+func (g *Guard) download(ctx context.Context, list string) ([]byte, error) {
+	doc, err := g.web.Get(ctx, list, list, nil)
+	if err != nil {
+		return nil, err
+	}
+	if doc.Status != http.StatusOK {
+		return nil, fmt.Errorf("its host answers with HTTP %d", doc.Status)
+	}
+	_, err = parseList(doc.Body)
+	return doc.Body, err
+}
