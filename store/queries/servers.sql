@@ -1,0 +1,26 @@
+-- name: ServerIDs :many
+SELECT id FROM servers ORDER BY name;
+
+-- name: ServerNamed :one
+SELECT id FROM servers WHERE name = ?;
+
+-- name: ServerRevision :one
+SELECT revision FROM servers WHERE id = ?;
+
+-- name: Server :one
+SELECT * FROM servers WHERE id = ?;
+
+-- name: AddServer :one
+INSERT INTO servers (name, record) VALUES (?, '{}') RETURNING id;
+
+-- name: SetServer :one
+UPDATE servers SET name = ?, record = ?, revision = revision + 1 WHERE id = ? RETURNING revision;
+
+-- name: DeleteServer :exec
+DELETE FROM servers WHERE id = ?;
+
+-- name: Approval :one
+SELECT * FROM approvals WHERE id = ?;
+
+-- name: AddApproval :one
+INSERT INTO approvals (server_id, at, fingerprint, offer) VALUES (?, ?, ?, ?) RETURNING id;

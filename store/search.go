@@ -1,0 +1,54 @@
+package store
+
+import (
+	"context"
+	"strings"
+	"unicode/utf8"
+)
+
+// A Match is a message that holds every word searched for.
+type Match struct {
+	MessageID, ChatID int64
+	Title, Text       string
+}
+
+var likeEscaper = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
+
+// Search returns the newest messages that contain all the words, taken literally.
+func (s *Store) Search(ctx context.Context, words []string, limit int) ([]Match, error) {
+	from, order := "messages m", "m.id"
+	conditions := []string{"1"}
+	var args []any
+	var phrases []string
+	for _, word := range words {
+		if utf8.RuneCountInString(word) >= 3 {
+			phrases = append(phrases, `"`+strings.ReplaceAll(word, `"`, `""`)+`"`)
+			continue
+		}
+		// Too short for the index of trigrams.
+		conditions = append(conditions, `m.text LIKE ? ESCAPE '\'`)
+		args = append(args, "%"+likeEscaper.Replace(word)+"%")
+	}
+	if len(phrases) > 0 {
+		from, order = "message_index i JOIN messages m ON m.id = i.rowid", "i.rowid"
+		conditions = append(conditions, "message_index MATCH ?")
+		args = append(args, strings.Join(phrases, " "))
+	}
+
+	rows, err := s.readers.QueryContext(ctx, "SELECT m.id, m.chat_id, c.title, m.text FROM "+from+
+		" JOIN chats c ON c.id = m.chat_id WHERE "+strings.Join(conditions, " AND ")+
+		" ORDER BY "+order+" DESC LIMIT ?", append(args, limit)...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var matches []Match
+	for rows.Next() {
+		var m Match
+		if err := rows.Scan(&m.MessageID, &m.ChatID, &m.Title, &m.Text); err != nil {
+			return nil, err
+		}
+		matches = append(matches, m)
+	}
+	return matches, rows.Err()
+}

@@ -1,0 +1,13 @@
+version: "2"
+sql:
+  - engine: sqlite
+    schema: migrations
+    queries: queries
+    gen:
+      go:
+        package: store
+        out: .
+        omit_unused_structs: true
+        output_db_file_name: db.sql.go
+        output_models_file_name: models.sql.go
+        query_parameter_limit: 3
