@@ -10,8 +10,7 @@ const (
 
 	maxParallelCalls = 8
 	// maxShrinks is how often a turn answers "too long" by sending about half.
-	maxShrinks   = 5
-	saveInterval = 3 * time.Second
+	maxShrinks = 5
 
 	maxTools       = 128 // OpenAI's limit
 	maxNameBytes   = 64
@@ -32,6 +31,9 @@ const (
 
 	maxTitleRunes = 60
 )
+
+// saveInterval is the most text that a crash can lose. Tests shorten it.
+var saveInterval = 3 * time.Second
 
 // A budget is a context size in tokens, and how it is shared out.
 type budget int

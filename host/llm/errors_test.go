@@ -1,0 +1,72 @@
+package llm
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+)
+
+func refusing(t *testing.T, status int, retryAfter, body string) Endpoint {
+	return serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", retryAfter)
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
+	})
+}
+
+func TestRefusals(t *testing.T) {
+	for _, c := range []struct {
+		status int
+		body   string
+		fault  Fault
+		words  string
+		size   int
+	}{
+		{401, `{"error":{"message":"Incorrect key: ` + testKey + `"}}`, FaultOther, "did not accept the API key. Check it in the model's settings. It said: Incorrect key: [key]", 0},
+		{400, `[{"error":{"message":"API key not valid."}}]`, FaultOther, "did not accept the API key", 0},
+		{404, `404 page not found`, FaultOther, "usually ends in /v1", 0},
+		{400, `{"error":{"message":"Provider returned error","metadata":{"raw":"No credit"}}}`, FaultOther, "Provider returned error No credit", 0},
+		{422, `{"detail":"Odd field"}`, FaultOther, "It said: Odd field", 0},
+		{500, strings.Repeat("x", maxErrorRunes-60) + testKey + strings.Repeat("x", 1e5), FaultOther, "[key]", 0},
+		{502, `<html>Bad gateway</html>`, FaultBusy, "Acme answered 502 Bad Gateway.", 0},
+		{429, `{"error":{"message":"Slow down"}}`, FaultBusy, "Slow down", 0},
+		{429, `{"error":{"message":"Pay up","code":"insufficient_quota"}}`, FaultOther, "Pay up", 0},
+		{400, `{"error":{"message":"This model's maximum context length is 8192 tokens."}}`, FaultTooLong, "8192", 8192},
+		{400, `{"error":{"message":"prompt is too long: 210000 tokens > 200000 maximum"}}`, FaultTooLong, "too long", 200000},
+		{400, `{"error":{"message":"the request exceeds the available context size","n_ctx":4096}}`, FaultTooLong, "exceeds", 4096},
+		{413, ``, FaultTooLong, "413", 0},
+		{500, `{"error":{"message":"image input is not supported"}}`, FaultImages, "image input", 0},
+	} {
+		t.Run(fmt.Sprint(c.status), func(t *testing.T) {
+			failure := wantFailure(t, ask(refusing(t, c.status, "", c.body), Request{}).err, c.fault, c.words)
+			if failure.ContextSize != c.size || len(failure.Message) > maxErrorRunes+10 {
+				t.Errorf("got %+v", failure)
+			}
+		})
+	}
+}
+
+func TestBackoff(t *testing.T) {
+	for _, c := range []struct {
+		status     int
+		retryAfter string
+		retries    int
+		wait       time.Duration // negative for no retry
+	}{
+		{429, "7", 0, 7 * time.Second},
+		{503, "0.5", 2, time.Second / 2},
+		{503, "Mon, 02 Jan 2006 15:04:05 GMT", 0, 0},
+		{503, "soon", 2, 4 * time.Second},
+		{503, "NaN", 0, time.Second},
+		{429, "1e30", 0, -1},
+		{429, "1", maxRetries, -1},
+		{400, "1", 0, -1},
+	} {
+		failure := ask(refusing(t, c.status, c.retryAfter, ""), Request{}).err.(*Error) //nolint:errorlint // Stream does not wrap it
+		if wait, retry := failure.Backoff(c.retries); retry != (c.wait >= 0) || retry && wait != c.wait {
+			t.Errorf("%+v: got %s, %t", c, wait, retry)
+		}
+	}
+}

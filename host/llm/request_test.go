@@ -1,0 +1,114 @@
+package llm
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+)
+
+var oneTool = []Tool{{Name: "f", Description: "Does it", Parameters: json.RawMessage(`{"type":"object"}`)}}
+
+// after is the request that follows a reply, with a result for its first call.
+func after(model string, reply Reply) Request {
+	reply.Calls[0].Result = Content{"42", []string{"data:image/png;base64,AA=="}}
+	return Request{Model: model, System: "Be brief", Tools: oneTool, Messages: []Message{
+		{Content: Content{Text: "Go"}},
+		{Assistant: true, Calls: reply.Calls, Replay: reply.Replay},
+	}}
+}
+
+func TestThoughtsGoBackOnlyToTheirMaker(t *testing.T) {
+	body := sse(
+		delta(`"reasoning_content":"plan","reasoning_details":[{"type":"reasoning.text","index":0,"text":"pl"}]`),
+		delta(`"reasoning_details":[{"type":"reasoning.text","index":0,"text":"an","signature":"SIG1"},{"type":"reasoning.encrypted","data":"SIG2"}]`),
+		delta(`"tool_calls":[{"id":"functions.f:0","function":{"name":"f","arguments":"{}"},"extra_content":{"google":{"thought_signature":"SIG3"}}}]`),
+		stop)
+	maker, sent := answering(t, body)
+	reply := ask(maker, Request{Model: "m"}).Reply
+
+	ask(maker, after("m", reply))
+	wantAll(t, *sent, "/v1/chat/completions ", `"model":"m"`, `"stream":true`, `"include_usage":true`,
+		`{"role":"system","content":"Be brief"}`, `"role":"assistant","content":""`, `"reasoning_content":"plan"`,
+		`[{"index":0,"signature":"SIG1","text":"plan","type":"reasoning.text"},{"data":"SIG2","type":"reasoning.encrypted"}]`,
+		`"extra_content":{"google":{"thought_signature":"SIG3"}}`, `{"role":"tool","content":"42","tool_call_id":"functions.f:0"},{"role":"user"`,
+		`"image_url":{"url":"data:image/png;base64,AA=="}`, `"function":{"name":"f","description":"Does it","parameters":{"type":"object"}}`)
+
+	ask(maker, after("another", reply))
+	wantNone(t, *sent, "SIG", "plan")
+	other, sent := answering(t, body)
+	ask(other, after("m", reply))
+	wantAll(t, *sent, `"tool_call_id":"call_`)
+	wantNone(t, *sent, "SIG", "plan", "functions.f:0", "extra_content")
+
+	ask(preset("Gemini", func(w http.ResponseWriter, r *http.Request) {
+		data, _ := io.ReadAll(r.Body)
+		*sent = string(data)
+		fmt.Fprint(w, body)
+	}), after("m", reply))
+	wantAll(t, *sent, unsignedCall)
+}
+
+func TestRepeatedCallIDsAreToldApart(t *testing.T) {
+	e, sent := answering(t, sse(stop))
+	reply := Message{Assistant: true, Calls: []Call{{ID: "call_0", Name: "f", Arguments: "{}"}}}
+	ask(e, Request{Messages: []Message{reply, reply}})
+	if n := strings.Count(*sent, `"call_0"`); n != 2 {
+		t.Errorf("call_0 appears %d times, want one call and its result: %s", n, *sent)
+	}
+}
+
+func TestResponses(t *testing.T) {
+	e, sent := answering(t, "event: response.created\n"+sse(
+		`{"type":"response.created","response":{"error":null,"usage":null,"incomplete_details":null}}`,
+		`{"type":"response.reasoning_summary_text.delta","delta":"hm"}`,
+		`{"type":"response.output_item.done","item":{"type":"reasoning","id":"rs_1","encrypted_content":"SEALED"}}`,
+		`{"type":"response.output_text.delta","delta":"Hi"}`,
+		`{"type":"response.function_call_arguments.delta","delta":"{}"}`,
+		`{"type":"response.output_item.done","item":{"type":"function_call","id":"fc_1","call_id":"c1","name":"f","arguments":"{}"}}`,
+		`{"type":"response.completed","response":{"usage":{"input_tokens":9,"output_tokens":2,"input_tokens_details":{"cached_tokens":4}}}}`))
+	got := ask(e, Request{Model: "gpt-6-sol"})
+	if got.err != nil || got.text != "Hi" || got.reasoning != "hm" || len(got.Calls) != 1 || *got.Usage != (Usage{9, 2, 4}) {
+		t.Fatalf("got %+v", got)
+	}
+	ask(e, after("gpt-6-sol", got.Reply))
+	wantAll(t, *sent, "/v1/responses ", `"store":false`, `"include":["reasoning.encrypted_content"]`, `"instructions":"Be brief"`, `"strict":false`,
+		`{"type":"reasoning","summary":[],"encrypted_content":"SEALED"},{"type":"function_call","call_id":"c1","name":"f","arguments":"{}"},`+
+			`{"type":"function_call_output","call_id":"c1","output":[{"type":"input_text","text":"42"},{"type":"input_image"`)
+	wantNone(t, *sent, "rs_1")
+
+	e.Provider.API = APIChat
+	ask(e, after("gpt-6-sol", got.Reply))
+	wantAll(t, *sent, "/v1/chat/completions ", `"model":"gpt-6-sol"`)
+	wantNone(t, *sent, "SEALED")
+}
+
+func TestResponsesThatEndBadly(t *testing.T) {
+	for _, c := range []struct {
+		event string
+		fault Fault
+		words string
+	}{
+		{`{"type":"response.in_progress"}`, FaultCut, "ended before"},
+		{`{"type":"response.incomplete","response":{"incomplete_details":{"reason":"max_output_tokens"}}}`, FaultCut, "length limit"},
+		{`{"type":"response.failed","response":{"error":{"message":"Boom"}}}`, FaultOther, "Boom"},
+		{`{"type":"error","code":"context_length_exceeded","message":"Too much"}`, FaultTooLong, "Too much"},
+	} {
+		e, _ := answering(t, sse(c.event))
+		e.Provider.API = APIResponses
+		_ = wantFailure(t, ask(e, Request{}).err, c.fault, c.words)
+	}
+}
+
+func TestAutoChoosesTheDialect(t *testing.T) {
+	for model, want := range map[string]API{
+		"gpt-6.1-sol": APIResponses, "gpt-5.4": APIResponses, "gpt-5-codex": APIResponses,
+		"gpt-4o": APIChat, "gpt-35-turbo": APIChat, "openai/gpt-6-sol": APIChat, "qwen3": APIChat,
+	} {
+		if got := (Endpoint{Provider: Provider{API: APIAuto}}).api(model); got != want {
+			t.Errorf("%s: got %s", model, got)
+		}
+	}
+}
