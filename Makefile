@@ -1,0 +1,113 @@
+SQLC_VERSION := v1.31.1
+LINT_VERSION := v2.15.0
+WINRES_VERSION := v0.3.3
+UV_VERSION := 0.13.15
+
+VERSION := $(shell build/version.sh)
+TOOLS := .tools/bin
+# Selects WebKitGTK 4.1 on Linux, and means nothing elsewhere.
+WEBKIT := webkit2_41
+GO_INSTALL := GOBIN="$(CURDIR)/$(TOOLS)" go install
+
+# npm keeps this file in a node_modules that it has finished installing.
+INSTALLED := node_modules/.package-lock.json
+PEER_NODE := build/peers/node_modules/node/bin/node
+PAGE := frontend/dist/index.html
+GENERATED := store/*.sql.go frontend/src/api/types/*.ts
+
+ifeq ($(shell uname),Darwin)
+# Wails' file dialogs need it, and only Wails' own command line adds it.
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+endif
+
+.NOTPARALLEL:
+.PHONY: help run build setup test lint check-generated test-go test-frontend conformance e2e \
+	test-live bench generate package icons clean system-build system-test system-package
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
+
+run: build ## Install what is missing, build Foyer and open it
+	build/bin/foyer
+
+build: system-build $(PAGE) ## Write build/bin/foyer
+	go build -tags desktop,production,$(WEBKIT) -ldflags "-s -w -X main.version=$(VERSION)" -o build/bin/foyer .
+
+setup: system-test frontend/$(INSTALLED) $(PEER_NODE) $(TOOLS)/golangci-lint $(TOOLS)/sqlc $(TOOLS)/uvx ## Install what the tests need
+
+test: lint check-generated test-go test-frontend conformance e2e ## Set up, then run every check and test
+
+lint: setup ## Lint Go and TypeScript, and vet the Windows and macOS code
+	$(TOOLS)/golangci-lint run --build-tags $(WEBKIT),conformance
+	GOOS=windows go vet ./...
+	GOOS=darwin CGO_ENABLED=0 go vet ./...
+	npm --prefix frontend run lint
+	npm --prefix frontend run typecheck
+
+check-generated: $(TOOLS)/sqlc
+	@before=$$(cksum $(GENERATED)) && $(MAKE) --no-print-directory generate && \
+		if [ "$$before" != "$$(cksum $(GENERATED))" ]; then \
+			echo "The generated files were out of date. They are current now: commit them." >&2; exit 1; \
+		fi
+
+test-go: setup ## Go tests, with the race detector
+	go test -race -tags $(WEBKIT) -timeout 30m ./...
+
+test-frontend: frontend/$(INSTALLED) ## Frontend unit tests
+	npm --prefix frontend test
+
+conformance: setup ## The official MCP client suite
+	go test -tags conformance -count 1 ./build/conformance/
+
+e2e: setup build ## End-to-end tests; ONLY=name picks files
+	npm --prefix frontend run e2e -- $(ONLY)
+
+test-live: setup build ## Try Foyer with a real local model
+	build/live.sh
+
+bench: setup build ## Measure speed and memory
+	go run -tags $(WEBKIT) ./build/bench
+
+generate: $(TOOLS)/sqlc ## Write the SQL queries as Go, and the window's types as TypeScript
+	$(TOOLS)/sqlc generate -f store/sqlc.yaml
+	go run ./build/tsgen
+
+package: system-package $(PAGE) $(TOOLS)/go-winres ## Write the installers to build/bin
+	build/package.sh $(VERSION)
+
+icons: ## Draw build/appicon.png from its SVG; needs rsvg-convert
+	rsvg-convert --width 512 --output build/appicon.png build/appicon.svg
+
+clean: ## Remove what was built, and keep the tools
+	rm -rf build/bin frontend/dist/*
+
+system-build system-test system-package: system-%:
+	@build/setup.sh $*
+
+$(PAGE): frontend/$(INSTALLED) $(wildcard frontend/*.*) $(shell find frontend/src frontend/public)
+	npm --prefix frontend run build
+
+%/$(INSTALLED): %/package-lock.json
+	@echo "Installing the npm packages of $*."
+	cd $* && npm $(if $(wildcard $@),install --no-save,ci) --ignore-scripts
+	@touch $@
+
+# The one install script that is needed, run by name whatever npm's policy on scripts.
+$(PEER_NODE): build/peers/$(INSTALLED)
+	cd build/peers/node_modules/node && node installArchSpecificPackage.js
+	@touch $@
+
+$(TOOLS)/golangci-lint:
+	$(GO_INSTALL) github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(TOOLS)/sqlc:
+	CGO_ENABLED=0 $(GO_INSTALL) github.com/sqlc-dev/sqlc/cmd/sqlc@$(SQLC_VERSION)
+
+$(TOOLS)/go-winres:
+	$(GO_INSTALL) github.com/tc-hib/go-winres@$(WINRES_VERSION)
+
+$(TOOLS)/uvx:
+	python3 -m venv .tools/uv
+	.tools/uv/bin/pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)
+	mkdir -p $(TOOLS)
+	ln -sf ../uv/bin/uv ../uv/bin/uvx $(TOOLS)
