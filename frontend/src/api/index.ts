@@ -3,7 +3,7 @@ import type { Command } from './types/app'
 import type { Event } from './types/host'
 
 /** What Go tells the page. "dropped" carries the paths of files dropped on the window. */
-interface Signals {
+export interface Signals {
   changed: Event
   command: Command
   dropped: string[]

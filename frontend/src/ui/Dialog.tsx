@@ -1,0 +1,105 @@
+import * as Radix from '@radix-ui/react-dialog'
+import { X } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import { Button, IconButton } from './Button'
+import { ErrorNotice } from './Notice'
+import { useAction } from './useAction'
+
+interface Props {
+  title: ReactNode
+  description?: ReactNode
+  size?: 'small' | 'medium' | 'large'
+  /** The buttons, kept in view while the body scrolls. */
+  footer?: ReactNode
+  /** Makes the body and the footer one form. */
+  onSubmit?: () => void
+  onClose: () => void
+  children?: ReactNode
+}
+
+/** A modal dialog, open while it is mounted. A click beside it does not close it, so nothing typed is lost. */
+export function Dialog({ title, description, size, footer, onSubmit, onClose, children }: Props) {
+  const [opener] = useState(focusedControl)
+  const content = (
+    <>
+      <div className="dialog-body stack">{children}</div>
+      {footer && <div className="dialog-footer">{footer}</div>}
+    </>
+  )
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="dialog-overlay">
+          <Radix.Content
+            className="dialog"
+            data-size={size}
+            {...(!description && { 'aria-describedby': undefined })}
+            onInteractOutside={(event) => event.preventDefault()}
+            onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
+          >
+            <div className="dialog-header">
+              <Radix.Title>{title}</Radix.Title>
+              {description && <Radix.Description className="muted">{description}</Radix.Description>}
+            </div>
+            {onSubmit ? (
+              <form
+                className="dialog-form"
+                noValidate
+                onSubmit={(event) => {
+                  event.preventDefault()
+                  event.stopPropagation()
+                  onSubmit()
+                }}
+              >
+                {content}
+              </form>
+            ) : (
+              content
+            )}
+            <IconButton className="dialog-close" icon={X} label="Close" onClick={onClose} />
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  )
+}
+
+/** A menu is gone by the time its dialog closes, so its button stands in for it. */
+function focusedControl() {
+  const button = document.activeElement?.closest('[role=menu]')?.getAttribute('aria-labelledby')
+  return button ? document.getElementById(button) : (document.activeElement as HTMLElement | null)
+}
+
+interface ConfirmProps {
+  title: string
+  /** The verb on the button. */
+  confirm: string
+  onConfirm: () => Promise<unknown>
+  onClose: () => void
+  children: ReactNode
+}
+
+/** Asks before something that cannot be undone, and closes once it is done. */
+export function Confirm({ title, confirm, onConfirm, onClose, children }: ConfirmProps) {
+  const action = useAction(() => onConfirm().then(onClose))
+  return (
+    <Dialog
+      title={title}
+      size="small"
+      onClose={onClose}
+      footer={
+        <>
+          <Button autoFocus onClick={onClose}>
+            Cancel
+          </Button>
+          <Button variant="danger" pending={action.pending} onClick={() => action.run()}>
+            {confirm}
+          </Button>
+        </>
+      }
+    >
+      <p className="verbatim">{children}</p>
+      <ErrorNotice error={action.error} />
+    </Dialog>
+  )
+}
