@@ -22,7 +22,7 @@ endif
 
 .NOTPARALLEL:
 .PHONY: help run build setup test lint check-generated test-go test-frontend conformance e2e \
-	test-live bench generate package icons clean system-build system-test system-package
+	look test-live bench generate package icons clean system-build system-test system-package
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
@@ -61,6 +61,9 @@ conformance: setup ## The official MCP client suite
 
 e2e: setup build ## End-to-end tests; ONLY=name picks files
 	npm --prefix frontend run e2e -- $(ONLY)
+
+look: setup build ## Drive the real window with no display: STEPS=shot:foyer.png
+	$(PEER_NODE) frontend/e2e/look.ts $(STEPS)
 
 test-live: setup build ## Try Foyer with a real local model
 	build/live.sh

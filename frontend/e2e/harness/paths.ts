@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join, resolve } from 'node:path'
+
+export const root = resolve(import.meta.dirname, '../../..')
+export const productionBinary = join(root, 'build/bin/foyer')
+export const failures = join(root, 'build/bin/e2e')
+
+const peers = join(root, 'build/peers/node_modules')
+const peer = (name: string) => [
+  join(peers, 'node/bin/node'),
+  join(peers, '@modelcontextprotocol', name, 'dist/index.js'),
+]
+
+/** Command lines of the published servers, on stdio. The filesystem one also takes a folder. */
+export const published = {
+  everything: peer('server-everything'),
+  filesystem: peer('server-filesystem'),
+  memory: peer('server-memory'),
+}
+
+/** Finds the first of these programs that is installed. */
+export function installed(...names: string[]): string {
+  const folders = (process.env.PATH ?? '').split(delimiter)
+  const path = names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path))
+  if (!path) throw new Error(`${names.join(' or ')} is not installed: run make setup`)
+  return path
+}

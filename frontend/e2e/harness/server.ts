@@ -1,0 +1,126 @@
+// The far end of this file is build/fixture, which runs the Go tests' scriptable parts.
+import { join } from 'node:path'
+import { inject, onTestFinished } from 'vitest'
+import type { Annotations, Prompt } from '../../src/api/types/consent.ts'
+import type { Result } from '../../src/api/types/content.ts'
+import { Daemon } from './process.ts'
+
+export interface Tool {
+  name: string
+  title?: string
+  description?: string
+  inputSchema?: object
+  annotations?: Annotations
+}
+
+interface Script {
+  version?: string
+  instructions?: string
+  tools?: Tool[]
+  prompts?: Prompt[]
+  /** By tool. A tool with none returns its arguments. */
+  results?: Record<string, Result>
+}
+
+/** Some of hosttest.AuthRules. The user agrees in the browser at once, unless `deny` is set. */
+interface AuthRules {
+  /** Needed for every request. */
+  scopes?: string[]
+  /** Needed for tool calls too. */
+  callScopes?: string[]
+  /** Added to tokens unasked. */
+  extra?: string[]
+  deny?: boolean
+}
+
+interface Options {
+  /** Speaks 2025-11-25. */
+  legacy?: boolean
+  /** Sends no change notices. */
+  silent?: boolean
+  /** Puts the server behind a sign-in. */
+  auth?: AuthRules
+}
+
+interface Addresses {
+  origin: string
+  issuer: string
+  trustedRoot: string
+}
+
+interface Seen {
+  requests: number
+  calls: { Tool: string; Arguments: unknown }[] | null
+  auth: { Visits: number; Registrations: number; Refreshes: number; Revocations: number; Asked: string[] | null }
+}
+
+/** An MCP server on Streamable HTTP that can be changed while it runs. */
+export async function startServer(script: Script, options: Options = {}): Promise<Server> {
+  const fixture = new Daemon(join(inject('built'), 'fixture'), [JSON.stringify(options)], {})
+  onTestFinished(() => fixture.stop())
+  const server = new Server(fixture, JSON.parse(await fixture.line()) as Addresses)
+  await server.set(script)
+  return server
+}
+
+export class Server {
+  /** The address to type for discovery. */
+  readonly origin: string
+  /** The endpoint. */
+  readonly url: string
+  readonly issuer: string
+  /** For a policy, so that the card's signature can be verified. */
+  readonly trustedRoot: string
+  private readonly fixture: Daemon
+  private script: Script = {}
+
+  constructor(fixture: Daemon, { origin, issuer, trustedRoot }: Addresses) {
+    this.fixture = fixture
+    this.origin = origin
+    this.url = `${origin}/mcp`
+    this.issuer = issuer
+    this.trustedRoot = trustedRoot
+  }
+
+  /** Replaces the given parts of the script, and keeps the rest. */
+  async set(change: Script) {
+    this.script = { ...this.script, ...change }
+    const tools = this.script.tools?.map((tool) => ({
+      ...tool,
+      inputSchema: JSON.stringify(tool.inputSchema ?? { type: 'object' }),
+    }))
+    await this.send({ script: { ...this.script, tools } })
+  }
+
+  /** Serves a card for the endpoint. `signedBy` is a GitHub repository, such as some-org/notes. */
+  async publishCard(fields: object = {}, signedBy = '') {
+    const card = {
+      name: 'com.example/notes',
+      title: 'Notes',
+      description: 'Keeps your notes.',
+      version: this.script.version,
+      remotes: [{ type: 'streamable-http', url: this.url }],
+      ...fields,
+    }
+    await this.send({ card: { text: JSON.stringify(card), signedBy } })
+  }
+
+  /** Replaces the rules of a server that was started with some. */
+  async setAuth(auth: AuthRules) {
+    await this.send({ auth })
+  }
+
+  /** What has reached the server and its authorization server. */
+  seen() {
+    return this.send({})
+  }
+
+  stop() {
+    return this.fixture.stop()
+  }
+
+  private async send(order: object) {
+    this.fixture.child.stdin.write(`${JSON.stringify(order)}\n`)
+    return JSON.parse(await this.fixture.line()) as Seen
+  }
+}

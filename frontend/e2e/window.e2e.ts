@@ -1,0 +1,21 @@
+import { expect, onTestFinished, test } from 'vitest'
+import { Desktop } from './harness/desktop.ts'
+import { productionBinary } from './harness/paths.ts'
+import { run } from './harness/process.ts'
+import { RealWindow } from './harness/window.ts'
+
+test('the production build draws its page, and a second launch leaves the one window', async () => {
+  const desktop = new Desktop()
+  onTestFinished(() => desktop.stop())
+  await desktop.start()
+
+  const first = new RealWindow(desktop)
+  await first.drawn()
+  const windows = await first.all()
+  expect(windows).toHaveLength(1)
+
+  const second = await run(productionBinary, [], desktop.env)
+  expect(second.code, second.stderr).toBe(0)
+  first.app.assertRunning()
+  expect(await first.all()).toEqual(windows)
+})
