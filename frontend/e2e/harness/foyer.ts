@@ -41,7 +41,10 @@ export async function startFoyer({ model, keyring, dark, env }: Options = {}): P
   })
   page.setDefaultTimeout(patience)
   const errors: Error[] = []
-  page.on('pageerror', (error) => errors.push(error))
+  page.on('pageerror', (error) => {
+    // Wails' "reconnecting" overlay, which only the dev server has, throws as it loads.
+    if (!error.stack?.includes('/wails/ipc.js') || !error.message.includes("'nodes'")) errors.push(error)
+  })
 
   const foyer = new Foyer(desktop, page)
   onTestFinished(async ({ task }) => {
