@@ -1,0 +1,128 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"foyer/host/consent"
+	"foyer/host/content"
+)
+
+// A Result is what a tool returned.
+type Result struct {
+	content.Result
+	// Version is the server's version as stamped on the result, or "".
+	Version string
+}
+
+type callResult struct {
+	envelope
+	Content           []json.RawMessage
+	StructuredContent json.RawMessage
+	IsError           bool
+}
+
+// Call runs a tool, for as long as it takes. Cancelling ctx tells the server.
+// A call that may have run is never repeated: see [ErrNotSent].
+//
+// progress may be nil. It is not called after Call returns.
+func (c *Client) Call(ctx context.Context, tool consent.Tool, arguments json.RawMessage, progress func(content.Progress)) (Result, error) {
+	result, err := c.call(ctx, tool, arguments, progress)
+	return result, c.explain(err)
+}
+
+func (c *Client) call(ctx context.Context, tool consent.Tool, arguments json.RawMessage, progress func(content.Progress)) (_ Result, err error) {
+	if arguments = bytes.TrimSpace(arguments); len(arguments) == 0 || string(arguments) == "null" {
+		arguments = json.RawMessage("{}")
+	}
+	if arguments[0] != '{' || !json.Valid(arguments) {
+		return Result{}, errors.New("a tool's arguments must be a JSON object")
+	}
+	talk := &conversation{method: "tools/call", params: params{Name: tool.Name, Arguments: arguments}, stillValid: c.toolGuard(tool)}
+	if c.current.Load().mirrorsArguments() {
+		if talk.exchange.header, err = argumentHeaders(tool.InputSchema, arguments); err != nil {
+			return Result{}, fmt.Errorf("the tool cannot be called: %w", err)
+		}
+	}
+	if progress != nil {
+		var finish func()
+		talk.exchange.token = rand.Text()
+		talk.exchange.progress, finish = relay(progress)
+		defer finish()
+	}
+
+	wire, err := converse[callResult](ctx, c, talk)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Version: wire.stamp(), Result: content.Result{IsError: wire.IsError}}
+	for _, raw := range wire.Content {
+		result.Blocks = append(result.Blocks, parseBlock(raw))
+	}
+	if wire.IsError && talk.lacked != "" {
+		result.Blocks = append(result.Blocks, content.Text("The likely cause: "+lacking(talk.lacked)))
+	}
+	if string(wire.StructuredContent) != "null" {
+		result.Structured = string(wire.StructuredContent)
+	}
+	if result.Structured == "" || tool.OutputSchema == "" || result.IsError {
+		return result, nil
+	}
+	switch err := check([]byte(tool.OutputSchema), wire.StructuredContent, false); {
+	case errors.Is(err, errUncheckable):
+		c.config.Log.Printf("Foyer did not check the result of %q: %v", tool.Name, err)
+	case err != nil:
+		return Result{Version: result.Version}, fmt.Errorf("the tool ran, but its result does not match its own output schema: %w", err)
+	}
+	return result, nil
+}
+
+// toolGuard returns a check that a tool, and its server's version, are still
+// what they were when the call began.
+func (c *Client) toolGuard(tool consent.Tool) func(context.Context) error {
+	before, version := c.tools.Load(), *c.version.Load()
+	return func(ctx context.Context) error {
+		// The approved copy may be worded differently from the live one.
+		if live, ok := before.find(tool.Name); ok {
+			tool = live
+		}
+		offer, err := c.read(ctx)
+		if err != nil {
+			return err
+		}
+		if now, _ := (&toolList{tools: offer.Tools}).find(tool.Name); now != tool || offer.Version != "" && offer.Version != version {
+			c.noteChange()
+			return errors.New("the server changed while it waited for your answer, so the call was not continued")
+		}
+		return nil
+	}
+}
+
+// relay passes progress on from a goroutine of its own, and drops the oldest
+// reports rather than keep the server's reader waiting.
+func relay(progress func(content.Progress)) (report func(content.Progress), finish func()) {
+	queue, done := make(chan content.Progress, maxQueuedProgress), make(chan struct{})
+	go func() {
+		defer close(done)
+		for p := range queue {
+			progress(p)
+		}
+	}()
+	report = func(p content.Progress) {
+		if len(queue) == cap(queue) {
+			select {
+			case <-queue:
+			default:
+			}
+		}
+		queue <- p
+	}
+	return report, func() {
+		close(queue)
+		<-done
+	}
+}

@@ -1,0 +1,148 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// params are those of any request but the handshake.
+type params struct {
+	mcp.ParamsBase
+	Name           string                         `json:"name,omitempty"`
+	URI            string                         `json:"uri,omitempty"`
+	Cursor         string                         `json:"cursor,omitempty"`
+	Arguments      any                            `json:"arguments,omitempty"`
+	InputResponses map[string]*reply              `json:"inputResponses,omitempty"`
+	RequestState   *string                        `json:"requestState,omitempty"`
+	Notifications  *mcp.NotificationSubscriptions `json:"notifications,omitempty"`
+}
+
+// An envelope is what any result may carry.
+type envelope struct {
+	ResultType    string
+	TTLMs         float64
+	InputRequests map[string]inputRequest
+	RequestState  *string
+	Meta          struct {
+		ServerInfo serverInfo `json:"io.modelcontextprotocol/serverInfo"`
+	} `json:"_meta"`
+}
+
+type result interface{ common() *envelope }
+
+func (e *envelope) common() *envelope { return e }
+func (e *envelope) stamp() string     { return string(e.Meta.ServerInfo.Version) }
+func (e *envelope) needsInput() bool  { return e.ResultType == "input_required" }
+
+// decode reads a result. A field of the wrong type loses only itself, unless
+// it is one without which the result would pass for an empty success.
+func decode(raw json.RawMessage, into result) error {
+	err := json.Unmarshal(raw, into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && !essential.MatchString(wrong.Field) {
+		err = nil
+	}
+	if err != nil {
+		return fmt.Errorf("the server's answer is not valid MCP: %w", err)
+	}
+	if e := into.common(); e.ResultType != "" && e.ResultType != "complete" && !e.needsInput() {
+		return fmt.Errorf("the server answered with a result of type %q, which Foyer does not know: look for a newer Foyer", e.ResultType)
+	}
+	return nil
+}
+
+var essential = regexp.MustCompile(`(?i)^(envelope\.)?(|resultType|content|contents|messages|isError|tools|prompts|resources|resourceTemplates|capabilities)$`)
+
+// request adds what the modern era wants on every request.
+func (s *session) request(p mcp.Params) mcp.Request {
+	if s.modern() {
+		meta := map[string]any{
+			mcp.MetaKeyProtocolVersion: s.protocol(),
+			mcp.MetaKeyClientInfo:      s.client.identity(),
+			// Not the SDK's type, which always spells out "roots".
+			mcp.MetaKeyClientCapabilities: map[string]any{"elicitation": capabilities.Elicitation},
+		}
+		maps.Copy(meta, p.GetMeta())
+		p.SetMeta(meta)
+	}
+	return &mcp.ClientRequest[mcp.Params]{Session: s.sdk, Params: p}
+}
+
+// do makes one request, and takes note of any sign that the server has changed.
+func (c *Client) do(ctx context.Context, ex *exchange, method string, p mcp.Params, into result) error {
+	s := c.current.Load()
+	raw, err := s.roundTrip(ctx, ex, method, s.request(p))
+	switch {
+	case sessionExpired(err) && (s.SessionID() != "" || s.transport == transportSSE):
+		const words = "the server had ended the session, so the request did not run"
+		if s.transport == transportSSE {
+			c.end(errors.New("the server ended the session"))
+		} else if err := c.renew(ctx, s); err != nil {
+			return marked(err, ErrNotSent)
+		}
+		return worded(words, ErrNotSent)
+	case codeOf(err) == mcp.CodeHeaderMismatch:
+		c.noteChange()
+		return marked(err, ErrNotSent)
+	case unreachable(err) && ex.unsent(s):
+		return marked(err, ErrNotSent)
+	case err != nil:
+		return err
+	}
+	err = decode(raw, into)
+	if stamp := into.common().stamp(); stamp != "" && stamp != *c.version.Load() {
+		c.noteChange()
+	}
+	return err
+}
+
+// unsent tells a request that failed itself from one that was cut off by another's failure.
+func (ex *exchange) unsent(s *session) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return ex.answer != nil && unreachable(ex.answer.Error)
+}
+
+// A page is one page of any list.
+type page struct {
+	envelope
+	Tools, Prompts, Resources, ResourceTemplates []json.RawMessage
+	NextCursor                                   loose
+}
+
+// list reads every page. The items stay undecoded, so that an odd one costs only itself.
+func (c *Client) list(ctx context.Context, method string, itemsOf func(*page) []json.RawMessage) (all []json.RawMessage, err error) {
+	seen, size := map[string]bool{}, 0
+	for cursor := ""; !seen[cursor]; {
+		seen[cursor] = true
+		var p page
+		err := c.do(ctx, &exchange{}, method, &params{Cursor: cursor}, &p)
+		if cursor == "" && codeOf(err) == jsonrpc.CodeMethodNotFound {
+			return nil, nil // some servers claim a capability that they have no list for
+		}
+		if err != nil {
+			return nil, err
+		}
+		cursor = string(p.NextCursor)
+		size += len(cursor)
+		for _, item := range itemsOf(&p) {
+			all = append(all, item)
+			size += len(item)
+		}
+		switch {
+		case p.needsInput():
+			return nil, fmt.Errorf("the server asked for input in answer to %s, which MCP does not allow", method)
+		case len(all) > maxListItems || size > maxListBytes || len(seen) > maxListPages:
+			return nil, fmt.Errorf("the server's answer to %s is longer than Foyer accepts: %d items, %d pages or %d MiB", method, maxListItems, maxListPages, maxListBytes>>20)
+		case cursor == "":
+			return all, nil
+		}
+	}
+	return nil, fmt.Errorf("the server's answer to %s never ends: it repeats a page", method)
+}

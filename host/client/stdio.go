@@ -1,0 +1,163 @@
+package client
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"foyer/host/process"
+)
+
+// stdio is the connection to a local server. Unlike the SDK's, it survives
+// stray output, and a write to a server that has stopped reading can be cancelled.
+type stdio struct {
+	process  *process.Process
+	messages *messageReader
+	outgoing chan []byte
+	closed   chan struct{}
+	close    func()
+}
+
+func startStdio(config Config) (mcp.Connection, error) {
+	p, err := process.Start(config.Launch, config.Secrets, config.Log)
+	if err != nil {
+		return nil, marked(err, errFinal)
+	}
+	c := &stdio{process: p, messages: newMessageReader(p.Stdout, config.Log), outgoing: make(chan []byte), closed: make(chan struct{})}
+	c.close = sync.OnceFunc(func() {
+		close(c.closed)
+		p.Stop()
+	})
+	go c.writeLines()
+	return c, nil
+}
+
+// writeLines finishes each line even if its sender gives up, so that the next one starts clean.
+func (c *stdio) writeLines() {
+	for {
+		select {
+		case line := <-c.outgoing:
+			if _, err := c.process.Stdin.Write(line); err != nil {
+				c.process.Stop() // Read then tells why
+			}
+		case <-c.closed:
+			return
+		}
+	}
+}
+
+func (c *stdio) Write(ctx context.Context, message jsonrpc.Message) error {
+	line, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	select {
+	case c.outgoing <- append(line, '\n'):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-c.closed:
+		return errClosed
+	}
+}
+
+func (c *stdio) Read(context.Context) (jsonrpc.Message, error) {
+	message, err := c.messages.next()
+	if err == nil || errors.Is(err, errTooLarge) {
+		return message, err
+	}
+	c.process.Stop()
+	return nil, errors.New("the server " + c.process.Exit())
+}
+
+func (c *stdio) Close() error {
+	c.close()
+	return nil
+}
+
+func (c *stdio) SessionID() string { return "" }
+
+// A messageReader picks the messages out of a server's stdout, and logs the rest.
+type messageReader struct {
+	lines *bufio.Scanner
+	log   *process.Log
+	queue []jsonrpc.Message
+}
+
+func newMessageReader(stdout io.Reader, log *process.Log) *messageReader {
+	return &messageReader{lines: newLineScanner(stdout), log: log}
+}
+
+// newLineScanner reads lines as long as a message may be, in linear time.
+func newLineScanner(r io.Reader) *bufio.Scanner {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxMessageBytes)
+	searched := 0
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	})
+	return lines
+}
+
+func (r *messageReader) next() (jsonrpc.Message, error) {
+	for len(r.queue) == 0 {
+		if !r.lines.Scan() {
+			if errors.Is(r.lines.Err(), bufio.ErrTooLong) {
+				return nil, errTooLarge
+			}
+			return nil, io.EOF
+		}
+		line := bytes.TrimSpace(bytes.TrimPrefix(r.lines.Bytes(), []byte("\uFEFF")))
+		if r.queue = messagesIn(line); len(r.queue) == 0 {
+			r.log.Printf("%s", line)
+		}
+	}
+	message := r.queue[0]
+	r.queue = r.queue[1:]
+	return message, nil
+}
+
+// answerID finds the ID of a response by its place at either end of the line.
+var answerID = regexp.MustCompile(`^\{\s*"jsonrpc":\s*"2\.0",\s*"id":\s*(\d+),\s*"(?:result|error)"|^\{\s*"(?:result|error)".*"jsonrpc":\s*"2\.0",\s*"id":\s*(\d+)\s*\}$`)
+
+func messagesIn(line []byte) (messages []jsonrpc.Message) {
+	if bytes.HasPrefix(line, []byte("[")) {
+		// The revision 2025-03-26 allowed batches.
+		var batch []json.RawMessage
+		_ = json.Unmarshal(line, &batch) // or else it is a line such as "[info] ready"
+		for _, item := range batch {
+			if message, err := jsonrpc.DecodeMessage(item); err == nil {
+				messages = append(messages, message)
+			}
+		}
+		return messages
+	}
+	if !bytes.HasPrefix(line, []byte("{")) {
+		return nil
+	}
+	message, err := jsonrpc.DecodeMessage(line)
+	if err == nil {
+		return []jsonrpc.Message{message}
+	}
+	// An answer that cannot be read, for a NaN in it perhaps, must still end its call.
+	if found := answerID.FindSubmatch(line); found != nil {
+		number, _ := strconv.ParseFloat(string(found[1])+string(found[2]), 64)
+		id, _ := jsonrpc.MakeID(number)
+		return []jsonrpc.Message{&jsonrpc.Response{ID: id, Error: errors.New("it is not valid JSON, or is nested too deeply")}}
+	}
+	return nil
+}
