@@ -38,7 +38,7 @@ func (l *link) Do(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	var body io.Reader = io.LimitReader(response.Body, maxStreamBytes)
+	body := io.LimitReader(response.Body, maxStreamBytes)
 	if strings.HasPrefix(response.Header.Get("Content-Type"), "application/json") {
 		body = asOneEvent(body)
 	}
