@@ -109,10 +109,16 @@ func (h *handshake) middleware(send mcp.MethodHandler) mcp.MethodHandler {
 		case "server/discover":
 			return h.discover(ctx, request)
 		case "initialize":
-			result, h.failure = h.initialize(ctx, request)
+			if result, h.failure = h.initialize(ctx, request); h.failure != nil {
+				h.session.end(h.failure) // or the SDK would wait for the probe before it closes
+			}
 			return result, h.failure
 		}
-		return send(ctx, method, request)
+		if result, err = send(ctx, method, request); err != nil && method == "notifications/initialized" {
+			h.failure = err
+			h.session.end(err)
+		}
+		return result, err
 	}
 }
 
