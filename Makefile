@@ -44,7 +44,7 @@ lint: setup ## Lint Go and TypeScript, and vet the Windows and macOS code
 	npm --prefix frontend run lint
 	npm --prefix frontend run typecheck
 
-check-generated: $(TOOLS)/sqlc
+check-generated: $(TOOLS)/sqlc ## Fail if make generate changes anything
 	@before=$$(cksum $(GENERATED)) && $(MAKE) --no-print-directory generate && \
 		if [ "$$before" != "$$(cksum $(GENERATED))" ]; then \
 			echo "The generated files were out of date. They are current now: commit them." >&2; exit 1; \
