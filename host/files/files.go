@@ -1,0 +1,88 @@
+// Package files is the built-in Files server: an MCP server on stdio, run from
+// Foyer's own binary, that lists, searches, reads and writes in one folder.
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"foyer/host/consent"
+)
+
+// version moves only when the tools do, so that updating Foyer asks for no review.
+const version = "1.0.0"
+
+const helperMode = "--files-server"
+
+// Launch is how to start the server for a folder. It will not touch dataDir.
+func Launch(path, dataDir string) (consent.Launch, error) {
+	if path == "" {
+		return consent.Launch{}, errors.New("choose a folder for the Files server")
+	}
+	f, err := openFolder(path, dataDir)
+	if err != nil {
+		return consent.Launch{}, err
+	}
+	defer f.root.Close()
+	if dataDir, err = filepath.Abs(dataDir); err != nil {
+		return consent.Launch{}, err
+	}
+	return consent.Launch{Builtin: true, Command: "foyer", Args: []string{helperMode, f.path, dataDir}, Dir: f.path}, nil
+}
+
+// HelperMain serves and exits if this process was started as the Files server.
+// Otherwise it returns. Call it first in main and TestMain.
+func HelperMain() {
+	if len(os.Args) < 2 || os.Args[1] != helperMode {
+		return
+	}
+	if err := serve(os.Args[2:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+func serve(args []string) error {
+	if len(args) != 2 {
+		return fmt.Errorf("usage: foyer %s FOLDER DATA-FOLDER", helperMode)
+	}
+	f, err := openFolder(args[0], args[1])
+	if err != nil {
+		return err
+	}
+	defer f.root.Close()
+
+	server := mcp.NewServer(&mcp.Implementation{Name: "foyer-files", Title: "Files", Version: version}, nil)
+	no, yes := false, true
+	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &no}
+	add(server, f, (*visit).list, &mcp.Tool{Name: "list", Title: "List a folder", Annotations: reads,
+		Description: "Lists the files and folders in the folder that the user shared, or in a folder inside it."})
+	add(server, f, (*visit).search, &mcp.Tool{Name: "search", Title: "Search files", Annotations: reads,
+		Description: "Finds text in the names and contents of files in the shared folder, ignoring case. Does not look inside .git or node_modules."})
+	add(server, f, (*visit).read, &mcp.Tool{Name: "read", Title: "Read a file", Annotations: reads,
+		Description: "Reads a text file in the shared folder. A long file comes in parts."})
+	add(server, f, (*visit).write, &mcp.Tool{Name: "write", Title: "Write a file",
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: &yes, IdempotentHint: true, OpenWorldHint: &no},
+		Description: "Creates a text file in the shared folder, or replaces all that an existing file holds. Creates missing folders."})
+	return server.Run(context.Background(), &mcp.StdioTransport{})
+}
+
+func add[In any](server *mcp.Server, f *folder, run func(*visit, context.Context, In) (string, error), tool *mcp.Tool) {
+	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+		v, err := f.visit()
+		if err != nil {
+			return nil, nil, err
+		}
+		text, err := run(v, ctx, in)
+		if err != nil {
+			return nil, nil, explain(err)
+		}
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
+	})
+}

@@ -1,0 +1,170 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+)
+
+var (
+	errOutside = errors.New("that path is outside the shared folder: give a path relative to it")
+	errOwn     = errors.New("that belongs to Foyer itself, and the Files server does not touch it")
+)
+
+// A folder is what the user shared. Every access goes through root.
+type folder struct {
+	root     *os.Root
+	path     string // absolute, as the user knows it
+	realPath string // with links resolved
+	dataDir  string
+}
+
+func openFolder(path, dataDir string) (*folder, error) {
+	f := &folder{dataDir: dataDir}
+	var err error
+	if f.path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(f.path)
+	if err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("there is no folder at %s: choose another", f.path)
+	}
+	if f.realPath, err = filepath.EvalSymlinks(f.path); err != nil {
+		return nil, err
+	}
+	v, err := f.visit()
+	if err != nil {
+		return nil, err
+	}
+	if v.isOwn(info) {
+		return nil, fmt.Errorf("%s holds Foyer's own data: choose another folder", f.path)
+	}
+	if f.root, err = os.OpenRoot(f.realPath); err != nil {
+		return nil, explain(err)
+	}
+	return f, nil
+}
+
+// A visit is one tool call's view of the folder.
+type visit struct {
+	*folder
+	// own is Foyer's binary and all that its data folder holds now. They are
+	// known by identity, so no link or other spelling of a name gets past.
+	own []fs.FileInfo
+}
+
+func (f *folder) visit() (*visit, error) {
+	v := &visit{folder: f}
+	binary, err := os.Executable()
+	if err != nil {
+		return nil, fmt.Errorf("cannot find Foyer's own program, to keep it safe: %w", err)
+	}
+	note := func(path string) error {
+		info, err := os.Stat(path)
+		if err == nil {
+			v.own = append(v.own, info)
+		}
+		return err
+	}
+	err = errors.Join(note(f.dataDir), ignoreMissing(note(binary)))
+	if err == nil {
+		err = fs.WalkDir(os.DirFS(f.dataDir), ".", func(name string, _ fs.DirEntry, err error) error {
+			if err == nil {
+				err = note(filepath.Join(f.dataDir, name))
+			}
+			return ignoreMissing(err) // journals come and go
+		})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot look at Foyer's own data, to keep it safe: %w", err)
+	}
+	return v, nil
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func (v *visit) isOwn(info fs.FileInfo) bool {
+	return slices.ContainsFunc(v.own, func(own fs.FileInfo) bool { return os.SameFile(own, info) })
+}
+
+// locate turns a path from the model into a name under root, with the links in
+// its existing part resolved.
+func (v *visit) locate(path string) (string, error) {
+	name := filepath.Clean(path)
+	if filepath.IsAbs(name) {
+		for _, base := range []string{v.path, v.realPath} {
+			if rel, err := filepath.Rel(base, name); err == nil && filepath.IsLocal(rel) {
+				name = rel
+				break
+			}
+		}
+	}
+	if !filepath.IsLocal(name) {
+		return "", errOutside
+	}
+	for existing, rest := name, ""; ; existing, rest = filepath.Dir(existing), filepath.Join(filepath.Base(existing), rest) {
+		real, err := filepath.EvalSymlinks(filepath.Join(v.realPath, existing))
+		if err != nil && existing != "." {
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		rel, err := filepath.Rel(v.realPath, real)
+		if err != nil || !filepath.IsLocal(rel) {
+			return "", errOutside
+		}
+		if info, err := v.root.Stat(rel); err == nil && v.isOwn(info) {
+			return "", errOwn
+		}
+		return filepath.Join(rel, rest), nil
+	}
+}
+
+// open opens a file or folder for reading. It judges what was opened, since
+// the name may have come to mean something else.
+func (v *visit) open(name string) (*os.File, fs.FileInfo, error) {
+	file, err := v.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a FIFO would wait for a writer
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if err == nil {
+		err = v.check(name, info)
+	}
+	if err != nil {
+		file.Close()
+		return nil, nil, err
+	}
+	return file, info, nil
+}
+
+func (v *visit) check(name string, info fs.FileInfo) error {
+	if v.isOwn(info) {
+		return errOwn
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not an ordinary file or folder", name)
+	}
+	return nil
+}
+
+// explain words a system error without the name of the call that failed.
+func explain(err error) error {
+	var failed *fs.PathError
+	switch {
+	case !errors.As(err, &failed):
+		return err
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("there is no %s: list its folder to see what is there", failed.Path)
+	}
+	return fmt.Errorf("%s: %w", failed.Path, failed.Err)
+}
