@@ -1,0 +1,5 @@
+package pin
+
+import "time"
+
+const lookupTimeout = 90 * time.Second
