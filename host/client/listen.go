@@ -111,6 +111,7 @@ func (s *session) standaloneStream(ctx context.Context, opened func()) error {
 	if err != nil {
 		err = httpFailure(err)
 		if statusOf(err) == http.StatusConflict {
+			// Like any failure that says nothing about the server, this is tried again.
 			return marked(errors.New("the server still holds the last stream open"), errFinal)
 		}
 		return err

@@ -38,8 +38,12 @@ func (c *Client) read(ctx context.Context) (offer consent.Offer, err error) {
 	}
 	version := g.version()
 	offer = consent.Offer{Version: version, Capabilities: g.capabilityNames(), Instructions: g.Instructions}
-	if version != "" {
-		c.version.Store(&version)
+	if version != "" && *c.version.Swap(&version) != version {
+		defer func() {
+			if err != nil {
+				c.changed.Store(true) // the caller will not see this version, and stamps no longer differ from it
+			}
+		}()
 	}
 	s.latest.Store(g)
 

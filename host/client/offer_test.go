@@ -33,7 +33,7 @@ func TestReadSeesSilentChanges(t *testing.T) {
 		read(t, c)
 		next := script
 		next.Tools = []consent.Tool{{Name: "echo", Description: "New", InputSchema: echo.InputSchema, Annotations: consent.Annotations{ReadOnly: true, ClosedWorld: true}}}
-		if options.Legacy == options.Stateless || !options.Stdio && !options.SSE {
+		if restarts := options.Legacy && (options.Stdio || options.SSE); !restarts {
 			next.Version, next.Instructions = "2.0", "Be brief"
 		}
 		server.Set(next)
@@ -64,16 +64,13 @@ func TestSignsOfChange(t *testing.T) {
 				if read(t, c); c.Changed() {
 					t.Error("Read did not settle the change")
 				}
-				server.Set(manyToolsOf(script))
+				reworded := reworded
+				reworded.Tools = nil
+				server.Set(reworded)
 				eventually(t, "a later notice arrives", c.Changed)
 			}, test.kinds...)
 		})
 	}
-}
-
-func manyToolsOf(s hosttest.Script) hosttest.Script {
-	s.Tools = manyTools(2).Tools
-	return s
 }
 
 func TestFloodOfNoticesIsCountedBeforeTheResult(t *testing.T) {
@@ -113,6 +110,15 @@ func TestVersionStampIsCompared(t *testing.T) {
 	server.Handle("tools/call", answers(`{"content":[]}`))
 	if result := call(t, c, echo, ""); result.Version != "" || c.Changed() {
 		t.Errorf("without a stamp, got version %q, changed %v", result.Version, c.Changed())
+	}
+}
+
+func TestFailedReadDoesNotSwallowANewVersion(t *testing.T) {
+	server, c := pair(t, hosttest.ServerOptions{Silent: true})
+	server.Set(hosttest.Script{Version: "2.0"})
+	server.Handle("tools/list", fails(errors.New("busy")))
+	if _, err := c.Read(t.Context()); err == nil || !c.Changed() {
+		t.Errorf("got %v, changed %v", err, c.Changed())
 	}
 }
 

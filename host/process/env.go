@@ -26,7 +26,7 @@ var inherited = strings.Fields(`
 // environment is what a child runs with: what it inherits, then what its launch names.
 func environment(path []string, named map[string]string) []string {
 	// Node and uv use the OS's trust store, where a private CA lives, only when told to.
-	env := map[string]string{"NODE_USE_SYSTEM_CA": "1", "UV_NATIVE_TLS": "1"}
+	env := map[string]string{"NODE_USE_SYSTEM_CA": "1", "UV_SYSTEM_CERTS": "1"}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		upper := strings.ToUpper(name)
