@@ -14,6 +14,7 @@ declare global {
     go: { app: Bridge }
     runtime: {
       EventsOn<Name extends keyof Signals>(name: Name, listener: (data: Signals[Name]) => void): () => void
+      OnFileDrop(listener: () => void, onlyOnTargets: boolean): void
     }
   }
 }

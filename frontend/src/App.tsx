@@ -1,0 +1,73 @@
+import { useState } from 'react'
+import { useQuestions, useSettings } from './api/query'
+import { useSignal } from './api/useSignal'
+import { ChatList } from './chat/ChatList'
+import { ChatScreen } from './chat/ChatScreen'
+import { Banners } from './shell/Banners'
+import { Crashed } from './shell/Crashed'
+import { Sidebar } from './shell/Sidebar'
+import { usePlace } from './shell/usePlace'
+import { useTheme } from './shell/useTheme'
+import { lazily } from './ui'
+import './shell/shell.css'
+
+const ActivityScreen = lazily(() => import('./activity/ActivityScreen').then((m) => m.ActivityScreen))
+const FirstRun = lazily(() => import('./settings/FirstRun').then((m) => m.FirstRun))
+const QuestionDialog = lazily(() => import('./consent/QuestionDialog').then((m) => m.QuestionDialog))
+const ServersPanel = lazily(() => import('./servers/ServersPanel').then((m) => m.ServersPanel))
+const SettingsScreen = lazily(() => import('./settings/SettingsScreen').then((m) => m.SettingsScreen))
+const Wizard = lazily(() => import('./servers/Wizard').then((m) => m.Wizard))
+
+export function App() {
+  const { data: settings, error } = useSettings()
+  const asking = useQuestions().data?.some((open) => !open.chatId)
+  const { place, show, openChat, created, deleted } = usePlace()
+  const [serversOpen, setServersOpen] = useState(true)
+  const [adding, setAdding] = useState(false)
+  useTheme(settings?.preferences.theme)
+
+  useSignal('command', (command) => {
+    if (command === 'new-chat') openChat(0)
+    if (command === 'add-server') setAdding(true)
+    if (command === 'servers') setServersOpen((open) => !open)
+    if (command === 'activity' || command === 'settings') show(command)
+  })
+
+  if (!settings) return error && <Crashed error={error} />
+  const hasModel = Boolean(settings.override || settings.preferences.model.model)
+  return (
+    <div className="shell">
+      <Sidebar
+        screen={place.screen}
+        serversOpen={serversOpen}
+        onShow={show}
+        onNewChat={() => openChat(0)}
+        onToggleServers={() => setServersOpen(!serversOpen)}
+      >
+        <ChatList current={place.screen === 'chat' ? place.chatId : 0} onOpen={openChat} onDeleted={deleted} />
+      </Sidebar>
+      <main className="middle">
+        <Banners notice={settings.notice} />
+        <div className="screen">
+          {place.screen === 'activity' && <ActivityScreen />}
+          {place.screen === 'settings' && <SettingsScreen />}
+          {place.screen === 'chat' &&
+            (hasModel || place.chatId ? (
+              <ChatScreen
+                key={place.visit}
+                id={place.chatId}
+                messageId={place.messageId}
+                onCreated={created}
+                onAddServer={() => setAdding(true)}
+              />
+            ) : (
+              <FirstRun />
+            ))}
+        </div>
+      </main>
+      {serversOpen && <ServersPanel onClose={() => setServersOpen(false)} />}
+      {adding && <Wizard onClose={() => setAdding(false)} />}
+      {asking && <QuestionDialog />}
+    </div>
+  )
+}

@@ -1,0 +1,93 @@
+import { useEffect, useMemo, useState, useSyncExternalStore } from 'react'
+import { api } from '../api'
+import { sentence, useQuestions } from '../api/query'
+import { ErrorNotice, lazily, useAction } from '../ui'
+import { ChatHeader } from './ChatHeader'
+import { Composer } from './composer/Composer'
+import { Draft } from './draft'
+import { Feed } from './feed'
+import { composing, dialogOpen } from './keys'
+import { Welcome } from './Welcome'
+import './chat.css'
+
+const QuestionCard = lazily(() => import('../consent/QuestionCard').then((m) => m.QuestionCard))
+const Transcript = lazily(() => import('./transcript/Transcript').then((m) => m.Transcript))
+
+interface Props {
+  /** It changes only from zero, when the first message is sent. */
+  id: number
+  messageId?: number
+  onCreated: (id: number) => void
+  onAddServer: () => void
+}
+
+export function ChatScreen({ id, messageId, onCreated, onAddServer }: Props) {
+  const { draft, error } = useDraft(id)
+  const feed = useMemo(() => new Feed(id, messageId), [id, messageId])
+  useEffect(() => feed.follow(), [feed])
+  const running = useSyncExternalStore(feed.subscribe, () => feed.state.running)
+  const questions = useQuestions().data?.filter((open) => open.chatId === id) ?? []
+  const [sent, setSent] = useState(0)
+  const stop = useAction(() => api().Chats.Stop(id))
+
+  useEffect(() => {
+    const stopOnEscape = (event: KeyboardEvent) => {
+      if (running && event.key === 'Escape' && !event.defaultPrevented && !composing(event) && !dialogOpen()) stop.run()
+    }
+    window.addEventListener('keydown', stopOnEscape)
+    return () => window.removeEventListener('keydown', stopOnEscape)
+  })
+
+  return (
+    <div className="chat" data-new={id === 0}>
+      <ChatHeader id={id} draft={draft} />
+      <div className="chat-body">
+        {id === 0 ? <Welcome onAddServer={onAddServer} /> : <Transcript feed={feed} openAt={messageId} sent={sent} />}
+      </div>
+      <div className="chat-questions" aria-live="polite">
+        {questions.map((open) => (
+          <div key={open.id} className="chat-column">
+            <QuestionCard open={open} />
+          </div>
+        ))}
+      </div>
+      <div className="chat-column chat-foot stack">
+        <ErrorNotice error={error ?? stop.error} />
+        {draft && (
+          <Composer
+            id={id}
+            draft={draft}
+            running={running}
+            onStop={stop.run}
+            onSent={(sentTo) => (id === 0 ? onCreated(sentTo) : setSent((n) => n + 1))}
+          />
+        )}
+      </div>
+    </div>
+  )
+}
+
+/** Opens the chat's draft once, and saves it whenever the user leaves. */
+function useDraft(id: number) {
+  const [openedAs] = useState(id)
+  const [opened, setOpened] = useState<{ draft?: Draft; error?: string }>({})
+  useEffect(() => {
+    Draft.open(openedAs).then(
+      (draft) => setOpened({ draft }),
+      (error: unknown) => setOpened({ error: sentence(error) }),
+    )
+  }, [openedAs])
+
+  const { draft } = opened
+  useEffect(() => {
+    if (!draft) return
+    window.addEventListener('blur', draft.save)
+    window.addEventListener('pagehide', draft.save)
+    return () => {
+      window.removeEventListener('blur', draft.save)
+      window.removeEventListener('pagehide', draft.save)
+      draft.save()
+    }
+  }, [draft])
+  return opened
+}

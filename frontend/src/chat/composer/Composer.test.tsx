@@ -1,0 +1,73 @@
+import { QueryClientProvider } from '@tanstack/react-query'
+import { act, fireEvent, render, screen, waitFor } from '@testing-library/react'
+import { expect, test, vi } from 'vitest'
+import type { Bridge } from '../../api/bridge'
+import { fakeGo } from '../../api/fake'
+import { queries } from '../../api/query'
+import { Draft } from '../draft'
+import { Composer } from './Composer'
+
+async function compose(text: string, send: Bridge['Chats']['Send']) {
+  const model = { provider: 'p', model: 'm' }
+  const Send = vi.fn(send)
+  const SetUnsent = vi.fn<Bridge['Chats']['SetUnsent']>(() => Promise.resolve())
+  fakeGo({
+    Chats: {
+      Send,
+      SetUnsent,
+      Open: (id) => Promise.resolve({ id, title: '', options: { model }, unsent: { text: '' } }),
+    },
+    Servers: { List: () => Promise.resolve([]) },
+    Settings: { Get: () => Promise.resolve({ preferences: { model }, dataDir: '', version: '' }) },
+  })
+  const draft = await Draft.open(0)
+  render(
+    <QueryClientProvider client={queries}>
+      <Composer id={0} draft={draft} running={false} onSent={() => {}} onStop={() => {}} />
+    </QueryClientProvider>,
+  )
+  const box = screen.getByRole<HTMLTextAreaElement>('textbox', { name: 'Message' })
+  fireEvent.change(box, { target: { value: text } })
+  // Opening waits for all that was asked of Go before it.
+  const settled = () => act(() => Draft.open(0))
+  return { box, draft, Send, SetUnsent, settled }
+}
+
+test.each([
+  ['ends a composition in Chromium', { keyCode: 229, isComposing: true }],
+  ['ends a composition in WebKit', { keyCode: 229, isComposing: false }],
+  ['comes with Shift', { keyCode: 13, shiftKey: true }],
+])('an Enter that %s does not send, and the next one does', async (_, key) => {
+  const { box, Send, settled } = await compose('你好', () => Promise.resolve(7))
+  fireEvent.keyDown(box, { key: 'Enter', ...key })
+  await settled()
+  expect(Send).not.toHaveBeenCalled()
+
+  fireEvent.keyDown(box, { key: 'Enter', keyCode: 13 })
+  await settled()
+  expect(Send).toHaveBeenCalledExactlyOnceWith(0, { text: '你好', attachments: [] })
+  expect(box.value).toBe('')
+})
+
+test('a message that is refused stays, with the reason', async () => {
+  const { box } = await compose('Keep me', () => Promise.reject(new Error('The disk is full.')))
+  fireEvent.keyDown(box, { key: 'Enter' })
+  expect((await screen.findByRole('alert')).textContent).toContain('The disk is full.')
+  expect(box.value).toBe('Keep me')
+})
+
+test('a save that falls due during a send keeps only what was typed since, under the new ID', async () => {
+  let stored: (id: number) => void = () => {}
+  const { box, draft, Send, SetUnsent, settled } = await compose('Sent', () => new Promise((done) => (stored = done)))
+  fireEvent.keyDown(box, { key: 'Enter' })
+  await waitFor(() => expect(Send).toHaveBeenCalled())
+  SetUnsent.mockClear()
+
+  fireEvent.change(box, { target: { value: 'Sentnext' } })
+  draft.save()
+  stored(7)
+  await settled()
+  expect(SetUnsent.mock.calls.filter(([id]) => id === 0)).toEqual([])
+  expect(SetUnsent).toHaveBeenCalledWith(7, { text: 'next', attachments: [] })
+  expect(box.value).toBe('next')
+})

@@ -1,0 +1,121 @@
+import { ArrowUp, Library, Paperclip, Square } from 'lucide-react'
+import { useRef, useState } from 'react'
+import { useServers } from '../../api/query'
+import { ErrorNotice, IconButton, lazily, useAction } from '../../ui'
+import { Attachments } from '../Attachments'
+import type { Draft } from '../draft'
+import { sends } from '../keys'
+import { useStore } from '../store'
+import { GrowingText } from './GrowingText'
+import { ModelPicker } from './ModelPicker'
+import { ServerPicker } from './ServerPicker'
+import { useFiles } from './useFiles'
+import { usePrompts } from './usePrompts'
+import './composer.css'
+
+const PromptDialog = lazily(() => import('./PromptDialog').then((m) => m.PromptDialog))
+const ResourceBrowser = lazily(() => import('../../servers/ResourceBrowser').then((m) => m.ResourceBrowser))
+
+interface Props {
+  id: number
+  draft: Draft
+  running: boolean
+  onSent: (id: number) => void
+  onStop: () => void
+}
+
+export function Composer({ id, draft, running, onSent, onStop }: Props) {
+  const { text, attachments, options, saveError } = useStore(draft)
+  const hasResources = useServers().data?.some((server) => server.resources)
+  const [browsing, setBrowsing] = useState(false)
+  const box = useRef<HTMLDivElement>(null)
+  const picker = useRef<HTMLInputElement>(null)
+  const files = useFiles(id, draft.attach)
+  const prompts = usePrompts(text)
+  const send = useAction(async () => onSent(await draft.send()))
+  const configure = useAction(draft.setOptions)
+
+  const busy = running || send.pending || files.pending
+  const canSend = !busy && (text.trim() !== '' || attachments.length > 0)
+  const focus = () => box.current?.querySelector('textarea')?.focus()
+
+  return (
+    <>
+      {[send, files, configure].map((action, index) => (
+        <ErrorNotice key={index} error={action.error} onDismiss={action.clear} />
+      ))}
+      <ErrorNotice error={saveError} />
+      <div className="composer" ref={box}>
+        {prompts.menu}
+        <Attachments
+          blocks={attachments}
+          onRemove={(block) => {
+            draft.edit({ attachments: attachments.filter((other) => other !== block) })
+            focus()
+          }}
+        />
+        <GrowingText
+          aria-label="Message"
+          placeholder="Write a message, or type / for a prompt"
+          value={text}
+          {...prompts.field}
+          onChange={(event) => draft.edit({ text: event.target.value })}
+          onPaste={files.onPaste}
+          onKeyDown={(event) => {
+            prompts.onKeyDown(event)
+            if (event.defaultPrevented || !sends(event)) return
+            event.preventDefault()
+            if (canSend) send.run()
+          }}
+        />
+        <div className="composer-tools">
+          <input ref={picker} type="file" multiple hidden onChange={files.onPick} />
+          <IconButton
+            icon={Paperclip}
+            label="Attach files"
+            pending={files.pending}
+            onClick={() => picker.current?.click()}
+          />
+          {hasResources && <IconButton icon={Library} label="Attach a resource" onClick={() => setBrowsing(true)} />}
+          <ServerPicker without={options.without ?? []} onChange={(without) => configure.run({ without })} />
+          <span className="grow" />
+          <ModelPicker chosen={options.model} onChoose={(model) => configure.run({ model })} />
+          <IconButton
+            className="composer-send"
+            variant="primary"
+            icon={running ? Square : ArrowUp}
+            label={running ? 'Stop' : 'Send'}
+            disabled={!running && !canSend}
+            onClick={() => {
+              if (running) onStop()
+              else send.run()
+              focus()
+            }}
+          />
+        </div>
+      </div>
+      {browsing && (
+        <ResourceBrowser
+          onAttach={(blocks) => {
+            draft.attach(blocks)
+            setBrowsing(false)
+          }}
+          onClose={() => setBrowsing(false)}
+        />
+      )}
+      {prompts.chosen && (
+        <PromptDialog
+          offered={prompts.chosen}
+          canSend={!busy}
+          onUse={(message, sendNow) => {
+            draft.edit({ text: message.text })
+            draft.attach(message.attachments ?? [])
+            prompts.close()
+            if (sendNow) send.run()
+          }}
+          onClose={prompts.close}
+        />
+      )}
+    </>
+  )
+}

@@ -1,0 +1,56 @@
+import type { ChangeEvent, ClipboardEvent } from 'react'
+import { api } from '../../api'
+import { sentence } from '../../api/query'
+import type { Block } from '../../api/types/content'
+import { useSignal } from '../../api/useSignal'
+import { bytes, useAction } from '../../ui'
+import { dialogOpen } from '../keys'
+
+// Go states the real limits. This one only keeps a huge file from being read at all.
+const maxRead = 20_000_000
+
+/** Attaches files that are picked, pasted or dropped. One that is refused does not stop the others. */
+export function useFiles(id: number, onAttach: (blocks: Block[]) => void) {
+  const attach = useAction(async (reads: (() => Promise<Block>)[]) => {
+    const refusals: string[] = []
+    for (const read of reads) {
+      await read().then(
+        (block) => onAttach([block]),
+        (error: unknown) => refusals.push(sentence(error)),
+      )
+    }
+    if (refusals.length > 0) throw new Error(refusals.join('\n'))
+  })
+  const attachFiles = (files: File[]) =>
+    attach.run(files.map((file) => async () => api().Chats.Attach(id, file.name, await base64(file))))
+
+  useSignal('dropped', (paths) => {
+    if (!dialogOpen()) attach.run(paths.map((path) => () => api().Chats.AttachFile(id, path)))
+  })
+
+  return {
+    ...attach,
+    onPick: ({ target }: ChangeEvent<HTMLInputElement>) => {
+      attachFiles([...(target.files ?? [])])
+      target.value = ''
+    },
+    onPaste: (event: ClipboardEvent) => {
+      const { files, types } = event.clipboardData
+      // Office programs copy text together with a picture of it.
+      if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return
+      event.preventDefault()
+      attachFiles([...files])
+    },
+  }
+}
+
+function base64(file: File) {
+  if (file.size > maxRead) throw new Error(`${file.name} is too large to attach: it has ${bytes(file.size)}.`)
+  return new Promise<string>((resolve, reject) => {
+    const reader = new FileReader()
+    reader.onload = () => resolve((reader.result as string).split(',')[1] ?? '')
+    reader.onerror = () =>
+      reject(new Error(`${file.name} could not be read. Check that it is a file, and still there.`))
+    reader.readAsDataURL(file)
+  })
+}

@@ -1,0 +1,81 @@
+import { api } from '../api'
+import { sentence } from '../api/query'
+import type { Block } from '../api/types/content'
+import type { Chat, ChatOptions } from '../api/types/host'
+import { Store } from './store'
+
+const saveDelay = 400
+
+// Go runs bound methods side by side. These go one after another, so that a late
+// save cannot bring back a sent message, and a chat opens with what was last typed.
+let last: Promise<unknown> = Promise.resolve()
+function inOrder<T>(call: () => Promise<T>) {
+  const result = last.then(call)
+  last = result.catch(() => {})
+  return result
+}
+
+interface State {
+  text: string
+  attachments: Block[]
+  options: ChatOptions
+  saveError?: string
+}
+
+/** The next message of an open chat, with the options that it will be sent under. */
+export class Draft extends Store<State> {
+  private id: number
+  private unsaved = false
+  private timer?: ReturnType<typeof setTimeout>
+
+  static open = (id: number) => inOrder(async () => new Draft(await api().Chats.Open(id)))
+
+  private constructor({ id, unsent, options }: Chat) {
+    super({ text: unsent.text, attachments: unsent.attachments ?? [], options })
+    this.id = id
+  }
+
+  edit(change: { text?: string; attachments?: Block[] }) {
+    this.set(change)
+    this.unsaved = true
+    clearTimeout(this.timer)
+    this.timer = setTimeout(this.save, saveDelay)
+  }
+
+  attach = (blocks: Block[]) => this.edit({ attachments: [...this.state.attachments, ...blocks] })
+
+  save = () =>
+    void inOrder(async () => {
+      if (!this.unsaved) return
+      this.unsaved = false
+      const { text, attachments } = this.state
+      try {
+        await api().Chats.SetUnsent(this.id, { text, attachments })
+        this.set({ saveError: undefined })
+      } catch (error) {
+        this.unsaved = true
+        this.set({ saveError: sentence(error) })
+      }
+    })
+
+  setOptions = (change: Partial<ChatOptions>) =>
+    inOrder(async () => {
+      const options = { ...this.state.options, ...change }
+      await api().Chats.SetOptions(this.id, options)
+      this.set({ options })
+    })
+
+  /** Resolves to the chat's ID. The message stays until Go has stored it, and what was typed meanwhile stays after. */
+  send() {
+    const sent = { text: this.state.text, attachments: this.state.attachments }
+    return inOrder(async () => {
+      this.id = await api().Chats.Send(this.id, sent)
+      const { text, attachments } = this.state
+      this.edit({
+        text: text.startsWith(sent.text) ? text.slice(sent.text.length) : text,
+        attachments: attachments.filter((block) => !sent.attachments.includes(block)),
+      })
+      return this.id
+    })
+  }
+}

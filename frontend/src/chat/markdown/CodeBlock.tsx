@@ -1,0 +1,39 @@
+import { memo, useEffect, useState } from 'react'
+import { CopyButton, Visible } from '../../ui'
+import type { highlight as Highlight } from './highlight'
+
+// Long code is drawn in runs of lines, so that only the last run changes as it grows.
+const runOfLines = /(?:[^\n]*\n|[^\n]+$){1,80}/g
+
+let loaded: typeof Highlight | undefined
+
+export const CodeBlock = memo(function CodeBlock({ code, language }: { code: string; language: string }) {
+  const [highlight, setHighlight] = useState(() => loaded)
+  useEffect(() => {
+    if (language) void import('./highlight').then((module) => setHighlight(() => (loaded = module.highlight)))
+  }, [language])
+
+  return (
+    <div className="code-block">
+      <div className="row">
+        <span className="grow truncate muted small">{language || 'text'}</span>
+        <CopyButton text={code.replace(/\r?\n$/, '')} label="Copy code" />
+      </div>
+      <pre tabIndex={0}>
+        {code.match(runOfLines)?.map((lines, index) => (
+          <Lines key={index} lines={lines} language={language} highlight={highlight} />
+        ))}
+      </pre>
+    </div>
+  )
+})
+
+interface LinesProps {
+  lines: string
+  language: string
+  highlight: typeof Highlight | undefined
+}
+
+const Lines = memo(function Lines({ lines, language, highlight }: LinesProps) {
+  return <code>{highlight?.(lines, language) ?? <Visible text={lines} />}</code>
+})

@@ -1,0 +1,57 @@
+import { fireEvent, render, screen } from '@testing-library/react'
+import { expect, test, vi } from 'vitest'
+import { fakeGo } from '../../api/fake'
+import { Markdown } from './Markdown'
+
+function draw(text: string) {
+  const OpenLink = vi.fn(() => Promise.resolve())
+  const LoadImage = vi.fn(() => Promise.resolve('data:image/png;base64,AAAA'))
+  fakeGo({ Desktop: { OpenLink, LoadImage } })
+  return { ...render(<Markdown text={text} streaming={false} />), OpenLink, LoadImage }
+}
+
+test('HTML stays text', () => {
+  const { container } = draw('<script>alert(1)</script>\n\nSee <img src=x onerror=alert(1)> and <b>this</b>')
+  expect(container.querySelector('script, img, b')).toBeNull()
+  expect(container.textContent).toContain('<img src=x onerror=alert(1)>')
+})
+
+test('a link opens through Go, and cannot move the window', () => {
+  const { OpenLink } = draw('[docs](https://example.com/a)')
+  const followed = fireEvent.click(screen.getByRole('link'))
+  expect(followed).toBe(false)
+  expect(OpenLink).toHaveBeenCalledExactlyOnceWith('https://example.com/a')
+})
+
+test.each(['javascript:alert(1)', 'file:///tmp/a', 'data:text/html,a', '/relative', '//example.com', 'irc://a'])(
+  '%s is no link',
+  (address) => {
+    const { container } = draw(`[words](${address})`)
+    expect(container.querySelector('a')).toBeNull()
+    expect(container.textContent).toBe('words')
+  },
+)
+
+test('an image shows its whole address, and loads only after a click', async () => {
+  const url = 'https://example.com/a.png?secret=1'
+  const { container, LoadImage, OpenLink } = draw(`[![chart](${url})](https://example.com)`)
+  expect(container.querySelector('img')).toBeNull()
+  expect(container.textContent).toContain(url)
+  expect(LoadImage).not.toHaveBeenCalled()
+
+  fireEvent.click(screen.getByRole('button', { name: 'Load image' }))
+  expect((await screen.findByAltText('chart')).getAttribute('src')).toBe('data:image/png;base64,AAAA')
+  expect(OpenLink).not.toHaveBeenCalled()
+})
+
+test('a reference link finds its definition further down', () => {
+  draw('See [this][1].\n\nMore.\n\n[1]: https://example.com')
+  expect(screen.getByRole('link').title).toBe('https://example.com')
+})
+
+test.each([
+  ['quotes', `${'>'.repeat(7000)} deep`],
+  ['emphasis', `${'*'.repeat(3500)}deep${'*'.repeat(3500)}`],
+])('thousands of nested %s are still drawn', (_, text) => {
+  expect(draw(text).container.textContent).toContain('deep')
+})

@@ -1,0 +1,102 @@
+import { Info, ReceiptText, RefreshCw } from 'lucide-react'
+import { memo, useState } from 'react'
+import { api } from '../../api'
+import type { Message } from '../../api/types/chat'
+import { compact, CopyButton, Disclosure, ErrorNotice, IconButton, lazily, Spinner, useAction } from '../../ui'
+import { Markdown } from '../markdown/Markdown'
+import { endings } from './Ending'
+import { ToolCall } from './ToolCall'
+
+const ReceiptDialog = lazily(() => import('./ReceiptDialog').then((m) => m.ReceiptDialog))
+
+interface Props {
+  chatId: number
+  message: Message
+  /** All the replies of a finished turn, given to the last of them. */
+  turn: Message[] | undefined
+  /** The chat ends here, and is not running. */
+  isLast: boolean
+}
+
+export const Reply = memo(function Reply({ chatId, message, turn, isLast }: Props) {
+  const { text, reasoning, calls, notices = [], status, error } = message
+  const streaming = status === 'streaming'
+  const thinking = streaming && !text && !calls
+  // The chat's last reply has its ending said in full, below it.
+  const ending = !isLast && endings[status]?.title
+  return (
+    <article className="reply" aria-label="Reply" aria-busy={streaming}>
+      {notices.map((notice) => (
+        <Aside key={notice} text={notice} />
+      ))}
+      {reasoning && (
+        <Disclosure
+          className="reasoning"
+          summary={
+            thinking ? (
+              <>
+                Thinking… <Spinner />
+              </>
+            ) : (
+              'Reasoning'
+            )
+          }
+        >
+          <Markdown text={reasoning} streaming={streaming} />
+        </Disclosure>
+      )}
+      {text && <Markdown text={text} streaming={streaming} />}
+      {calls?.map((call, index) => (
+        <ToolCall key={index} call={call} />
+      ))}
+      {ending && <Aside text={`${ending}. ${error ?? ''}`} />}
+      {turn && <TurnActions chatId={chatId} last={message} turn={turn} canRegenerate={isLast} />}
+    </article>
+  )
+})
+
+function Aside({ text }: { text: string }) {
+  return (
+    <p className="reply-aside">
+      <Info />
+      {text}
+    </p>
+  )
+}
+
+interface TurnProps {
+  chatId: number
+  last: Message
+  turn: Message[]
+  canRegenerate: boolean
+}
+
+function TurnActions({ chatId, last, turn, canRegenerate }: TurnProps) {
+  const [showReceipt, setShowReceipt] = useState(false)
+  const regenerate = useAction(() => api().Chats.Regenerate(chatId))
+  const text = turn.flatMap((reply) => reply.text || []).join('\n\n')
+  const total = (kind: 'input' | 'output' | 'cached') =>
+    turn.reduce((sum, reply) => sum + (reply.usage?.[kind] ?? 0), 0)
+  const cached = total('cached') > 0 ? ` (${compact(total('cached'))} cached)` : ''
+  const usage = total('input') > 0 && `${compact(total('input'))} tokens in${cached}, ${compact(total('output'))} out`
+  return (
+    <>
+      <div className="message-actions">
+        {text && <CopyButton text={text} label="Copy reply" />}
+        {canRegenerate && (
+          <IconButton
+            small
+            icon={RefreshCw}
+            label="Regenerate"
+            pending={regenerate.pending}
+            onClick={() => regenerate.run()}
+          />
+        )}
+        <IconButton small icon={ReceiptText} label="Receipt" onClick={() => setShowReceipt(true)} />
+        <span className="muted small truncate">{[last.model, usage].filter(Boolean).join(' · ')}</span>
+      </div>
+      <ErrorNotice error={regenerate.error} />
+      {showReceipt && <ReceiptDialog chatId={chatId} messageId={last.id} onClose={() => setShowReceipt(false)} />}
+    </>
+  )
+}
