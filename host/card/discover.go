@@ -157,9 +157,12 @@ func (s *search) visit(ctx context.Context, l lead) visit {
 	}
 	bundle, err := s.bundle(ctx, s.origin, l.address, v.entries[0].Source)
 	v.found = Found{
-		Typed: s.origin, URL: l.address,
+		Typed: s.origin, From: s.origin, URL: l.address,
 		Body: answer.Body, SHA256: trust.Digest(answer.Body), ETag: answer.Header.Get("ETag"),
 		Bundle: bundle, Signature: s.verify(ctx, answer.Body, bundle, err),
+	}
+	if s.Web.Public(answer.URL) && !s.Web.Public(s.origin) {
+		v.found.From, _ = split(v.entries[0].Source)
 	}
 	if err == nil {
 		v.found.Expires = expiry(answer.Header, time.Now())

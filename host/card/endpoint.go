@@ -74,7 +74,7 @@ func readEndpoint(place node, address, transport string, source *url.URL) (e End
 }
 
 var (
-	addressStart = regexp.MustCompile(`^(?i:https?://|\.{0,2}/|\$?\{)`)
+	addressStart = regexp.MustCompile(`^(?i:https?://|//\w|\.{0,2}/([^/]|$)|\$?\{)`)
 	reference    = regexp.MustCompile(`\$\{\w+\}`)
 )
 

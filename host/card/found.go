@@ -12,8 +12,11 @@ import (
 // of the typed address's query or user name, so it can be stored.
 type Found struct {
 	Card Card `json:"card"`
-	// Typed is the origin that the user typed. Reach the card's endpoints through web.Client.From(Typed).
+	// Typed is the origin that the user typed.
 	Typed string `json:"typed"`
+	// From is the address for web.Client.From when reaching the card's endpoints.
+	// It is Typed, unless a private site pointed to a public card.
+	From string `json:"from"`
 	// URL is where the document is asked for, before any redirect.
 	URL     string    `json:"url"`
 	SHA256  string    `json:"sha256"`
