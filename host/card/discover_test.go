@@ -45,6 +45,7 @@ func TestDiscover(t *testing.T) {
 		{"intranet", "wiki.corp.example", files{"wiki.corp.example/.well-known/mcp.json": notes("1", "https://10.0.0.2/mcp")}, "https://10.0.0.2/mcp"},
 		{"unreachable", "gone.example", files{}, "!was not found"},
 		{"broken JSON", "a.example", files{cardAt: "{\n\"name\": }"}, "!Line 2"},
+		{"comment", "a.example", files{cardAt: "// ours\n" + card}, "!Line 1"},
 		{"too large", "a.example", files{cardAt: card + strings.Repeat(" ", web.MaxDocument)}, "!4 MiB"},
 		{"too nested", "a.example", files{cardAt: strings.Repeat("[", 1<<20)}, "!not valid JSON"},
 		{"loop", "a.example", files{catalogAt: catalog("/.well-known/mcp.json"), listAt: `{"card": "ai-catalog.json"}`}, "!loop"},

@@ -32,10 +32,13 @@ type entry struct {
 	icons    []node
 }
 
+// meantAsJSON includes a leading comment or Markdown fence, so that those get an error and not silence.
+var meantAsJSON = regexp.MustCompile("^\\s*([{[]|//|/\\*|```)")
+
 // jsonText returns a body as UTF-8, or nil if it is a web page or anything else that does not start like JSON.
 func jsonText(body []byte) []byte {
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), body)
-	if start := bytes.TrimSpace(text); err != nil || len(start) == 0 || start[0] != '{' && start[0] != '[' {
+	if err != nil || !meantAsJSON.Match(text) {
 		return nil
 	}
 	return text

@@ -35,6 +35,9 @@ func parsePolicy(data []byte) (Policy, error) {
 	if err != nil {
 		return Policy{}, err
 	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return Policy{}, errors.New("line 1: the file is empty. For no rules, write {} or delete it")
+	}
 	data = append(bytes.TrimRight(data, "\r\n"), '\n') // a final comment needs its line end
 	tree, err := hujson.Parse(data)
 	if err != nil {
