@@ -110,7 +110,7 @@ func TestBrokenPolicyRefusesAllAndNamesTheLine(t *testing.T) {
 	g, _ := newGuard(t, nil)
 	for _, secondLine := range []string{
 		`"requireSignatures": true}`, `"RequireSignature": true}`, `"requireSignature": "yes"}`, `"requireSignature" true}`,
-		`"revoked": [], "revoked": []}`, `"revoked": [{"nmae": "x"}]}`, `"revoked": [{}]}`, `"revoked": [null]}`,
+		`"revoked": [], "revoked": []}`, `"revoked": [{"title": "x"}]}`, `"revoked": [{}]}`, `"revoked": [null]}`,
 		`"revoked": [{"name": "x", "version": 1.2}]}`, `"revoked": [{"sha256": "abc"}]}`, `"revoked": {"name": "x"}}`,
 		`"trustedSigners": [{"issuer": "x"}]}`, `"revocationLists": ["http://lists.example"]}`, `“requireSignature”: true}`, `} {}`,
 	} {
