@@ -33,7 +33,8 @@ function open(length: number, at?: number) {
     },
   })
   const feed = new Feed(1, at)
-  onTestFinished(feed.follow())
+  const unfollow = feed.follow()
+  onTestFinished(() => unfollow?.())
   const ids = () => feed.state.messages.map(({ id }) => id)
   const changed = (topic: 'live' | 'messages') => emit('changed', { topic, id: 1 })
   return { chat, feed, ids, changed, loaded: waitFor(() => expect(feed.state.loaded).toBe(true)) }

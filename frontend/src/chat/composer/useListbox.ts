@@ -23,7 +23,7 @@ export function useListbox<T>(options: T[], query: string, onChoose: (option: T)
       onClick: () => onChoose(option),
     }),
     /** Prevents the default of the keys that it takes. */
-    onKeyDown(event: KeyboardEvent) {
+    onKeyDown: (event: KeyboardEvent) => {
       const option = options[active]
       if (option === undefined || event.shiftKey || composing(event.nativeEvent)) return
       if (event.key === 'Enter') onChoose(option)
