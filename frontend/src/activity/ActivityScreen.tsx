@@ -1,0 +1,146 @@
+import { Download, History } from 'lucide-react'
+import { useState } from 'react'
+import { api } from '../api'
+import { useTopic } from '../api/query'
+import type { Activity } from '../api/types/host'
+import {
+  Badge,
+  Button,
+  Code,
+  dateTime,
+  Disclosure,
+  Empty,
+  ErrorNotice,
+  indentJSON,
+  Notice,
+  Select,
+  useAction,
+  Visible,
+  type Tone,
+} from '../ui'
+import '../ui/section.css'
+import './activity.css'
+
+const page = 100
+const gist = 200
+
+const kinds = new Map<string, [label: string, tone?: Tone]>([
+  ['added', ['Added']],
+  ['edited', ['Edited']],
+  ['approved', ['Approved', 'ok']],
+  ['blocked', ['Blocked', 'danger']],
+  ['reopened', ['Reopened']],
+  ['kept-wording', ['Kept text']],
+  ['changed', ['Changed', 'warning']],
+  ['rule', ['Rule']],
+  ['switched', ['Switched']],
+  ['signed-in', ['Signed in']],
+  ['signed-out', ['Signed out']],
+  ['forgotten', ['Forgotten']],
+  ['call', ['Call']],
+  ['result', ['Result']],
+  ['denied', ['Denied', 'danger']],
+  ['read', ['Read']],
+  ['prompt', ['Prompt']],
+])
+
+export function ActivityScreen() {
+  const [server, setServer] = useState('')
+  // Where each older page that was opened begins.
+  const [trail, setTrail] = useState<number[]>([])
+  const [exported, setExported] = useState('')
+  const before = trail.at(-1)
+  const servers = useTopic('activity', ['servers'], () => api().Activity.Servers())
+  const list = useTopic('activity', ['list', server, before], () =>
+    api().Activity.List({ server, before, limit: page + 1 }),
+  )
+  const save = useAction(async (format: 'csv' | 'json') => setExported(await api().Activity.Export(server, format)))
+  const lines = list.data?.slice(0, page) ?? []
+  const older = list.data?.[page] && lines.at(-1)
+
+  if (list.data?.length === 0 && !server && !before) {
+    return (
+      <Empty icon={History} title="Nothing has happened yet">
+        Add a server in the Servers panel. Each approval, change and tool call is then recorded here.
+      </Empty>
+    )
+  }
+  return (
+    <div className="screen">
+      <div className="stack screen-content activity">
+        <div className="row">
+          <Select
+            aria-label="Server"
+            value={server}
+            onChange={(event) => {
+              setServer(event.target.value)
+              setTrail([])
+            }}
+          >
+            <option value="">All servers</option>
+            {servers.data?.map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </Select>
+          <span className="grow" />
+          <Button icon={Download} disabled={save.pending} onClick={() => save.run('csv')}>
+            Export CSV
+          </Button>
+          <Button icon={Download} disabled={save.pending} onClick={() => save.run('json')}>
+            Export JSON
+          </Button>
+        </div>
+        <ErrorNotice error={list.error ?? servers.error ?? save.error} />
+        {exported && (
+          <Notice tone="ok" onDismiss={() => setExported('')}>
+            Saved as {exported}
+          </Notice>
+        )}
+        <ul className="rows" aria-label="Activity, newest first">
+          {lines.map((line) => (
+            <Line key={line.id} line={line} />
+          ))}
+        </ul>
+        <div className="row">
+          {before && <Button onClick={() => setTrail(trail.slice(0, -1))}>Newer</Button>}
+          <span className="grow" />
+          {older && <Button onClick={() => setTrail([...trail, older.id])}>Older</Button>}
+        </div>
+      </div>
+    </div>
+  )
+}
+
+function Line({ line: { at, server, kind, subject = '', detail = '' } }: { line: Activity }) {
+  const [label, tone] = kinds.get(kind) ?? [kind]
+  const opening = detail.slice(0, gist).split('\n')[0] ?? ''
+  const whole = opening === detail && subject.length <= gist
+  const summary = (
+    <span className={whole ? 'muted verbatim' : 'muted truncate'}>
+      <Visible text={opening} />
+    </span>
+  )
+  return (
+    <li className="activity-line">
+      <Badge tone={tone}>{label}</Badge>
+      <p className="verbatim">
+        <strong>
+          <Visible text={server} />
+        </strong>{' '}
+        <Visible text={subject.slice(0, gist)} />
+      </p>
+      <time className="muted small" dateTime={at}>
+        {dateTime(at)}
+      </time>
+      {!whole ? (
+        <Disclosure summary={summary}>
+          <Code text={subject.length > gist ? `${subject}\n${detail}` : indentJSON(detail)} />
+        </Disclosure>
+      ) : (
+        detail && <p>{summary}</p>
+      )}
+    </li>
+  )
+}

@@ -1,0 +1,142 @@
+import { ArrowRight, EyeOff } from 'lucide-react'
+import type { Change, Field, Kind } from '../api/types/consent'
+import { Badge, Code, Disclosure, Visible } from '../ui'
+import { Fact, Facts } from '../ui/Facts'
+import { Paged, useFilter } from '../ui/Paged'
+import { hidesText, Text, TextDiff } from './Text'
+import '../ui/section.css'
+import './consent.css'
+
+const kinds: Record<Kind, { name: string; meaning?: string }> = {
+  launch: { name: 'How it is reached' },
+  server: { name: 'First offer' },
+  signer: { name: 'Signer', meaning: 'Who vouches for this server.' },
+  issuer: { name: 'Sign-in service', meaning: 'Where you sign in to this server.' },
+  endpoint: { name: 'Address on its card' },
+  scope: { name: 'Scope', meaning: 'Something it may do in your account.' },
+  instructions: { name: 'Instructions', meaning: 'The model reads these in every chat that uses this server.' },
+  tool: { name: 'Tool' },
+  prompt: { name: 'Prompt' },
+  capability: { name: 'Feature' },
+  version: { name: 'Version' },
+}
+
+const fieldNames = new Map([
+  ['claims', 'Claims it'],
+  ['result', 'Result'],
+])
+const fieldName = ({ name }: Field) => fieldNames.get(name) ?? name.charAt(0).toUpperCase() + name.slice(1)
+const isSchema = ({ name }: Field) => name === 'arguments' || name === 'result'
+const isProse = ({ name }: Field) => name === 'title' || name === 'description' || name === 'claims'
+
+/** The changes in the order given. In a first offer all is new, so nothing is marked as such. */
+export function Changes({ changes, first = false }: { changes: Change[]; first?: boolean }) {
+  const listed = changes.filter(({ kind }) => kind !== 'server' && !(first && kind === 'capability'))
+  const features = first ? changes.filter(({ kind }) => kind === 'capability').map(({ subject }) => subject) : []
+  const { matches, input } = useFilter(listed, 'Filter by name or text', (c) => `${c.subject} ${c.after}`)
+  return (
+    <>
+      {input}
+      <Paged items={matches} noun="item" className="rows changes">
+        {(change) => <Item key={`${change.kind} ${change.subject} ${change.after}`} change={change} first={first} />}
+      </Paged>
+      {features.length > 0 && (
+        <p className="muted small">
+          Features: <Visible text={features.join(', ')} />
+        </p>
+      )}
+    </>
+  )
+}
+
+function Item({ change, first }: { change: Change; first: boolean }) {
+  const { kind, subject, before, after, fields = [] } = change
+  const named = kind === 'tool' || kind === 'prompt'
+  const oneLine = !named && kind !== 'launch' && kind !== 'instructions'
+  const name = kind === 'version' && subject === 'card' ? 'Version on its card' : kinds[kind].name
+  return (
+    <li className="stack change">
+      <div className="row change-head">
+        <span className={named || oneLine ? 'muted' : 'change-name'}>{name}</span>
+        {named && (
+          <span className="mono change-name verbatim">
+            <Visible text={subject} />
+          </span>
+        )}
+        {oneLine && <Values before={before} after={after} />}
+        <span className="grow" />
+        {hidesText(subject + after) && (
+          <Badge tone="warning" icon={EyeOff}>
+            Hidden characters
+          </Badge>
+        )}
+        {change.blocked ? (
+          <Badge tone="danger">Kept blocked</Badge>
+        ) : (
+          !first && <Badge>{before ? (change.wording ? 'Reworded' : after ? 'Changed' : 'Lost') : 'New'}</Badge>
+        )}
+      </div>
+      {kinds[kind].meaning && <p className="muted small">{kinds[kind].meaning}</p>}
+      {kind === 'instructions' && (
+        <p className="verbatim">{before ? <TextDiff before={before} after={after} /> : <Text text={after} />}</p>
+      )}
+      {before ? <FieldDiffs fields={fields} /> : <Definition fields={fields} />}
+    </li>
+  )
+}
+
+function Values({ before, after }: { before: string; after: string }) {
+  return (
+    <span className="verbatim change-values">
+      {before && (
+        <>
+          <Text text={before} /> <ArrowRight />
+          <span className="sr-only">to</span>{' '}
+        </>
+      )}
+      <strong>{after ? <Text text={after} /> : 'none'}</strong>
+    </span>
+  )
+}
+
+export function FieldDiffs({ fields }: { fields: Field[] }) {
+  return (
+    <Facts>
+      {fields.map((field) => (
+        <Fact key={field.name} name={fieldName(field)}>
+          <div className={isProse(field) ? undefined : 'mono'}>
+            <TextDiff before={field.before} after={field.after} />
+          </div>
+        </Fact>
+      ))}
+    </Facts>
+  )
+}
+
+function Definition({ fields }: { fields: Field[] }) {
+  const said = fields.filter((field) => !isSchema(field))
+  const schemas = fields.filter(isSchema)
+  return (
+    <>
+      {said.map((field) => (
+        <p key={field.name} className={field.name === 'description' ? 'verbatim' : 'verbatim muted small'}>
+          {field.name !== 'description' && `${fieldName(field)}${field.name === 'claims' ? '' : ':'} `}
+          <Text text={field.after} />
+        </p>
+      ))}
+      {schemas.length > 0 && (
+        <Disclosure
+          className="small"
+          summary={<span className="muted">{schemas.map(fieldName).join(' · ')}</span>}
+          defaultOpen={schemas.some((field) => hidesText(field.after))}
+        >
+          <div className="stack">
+            {schemas.map((field) => (
+              <Code key={field.name} text={field.after} />
+            ))}
+          </div>
+        </Disclosure>
+      )}
+    </>
+  )
+}

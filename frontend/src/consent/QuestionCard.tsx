@@ -1,0 +1,168 @@
+import { ExternalLink, Hourglass, KeyRound, ShieldQuestion, Wrench } from 'lucide-react'
+import { useState } from 'react'
+import { api } from '../api'
+import { useServers } from '../api/query'
+import type { OpenQuestion } from '../api/types/app'
+import type { Answer, Call, Link, Review, SignIn } from '../api/types/ask'
+import { Badge, Code, Disclosure, indentJSON, Notice, useAction, Visible, type Action } from '../ui'
+import { Fact, Facts } from '../ui/Facts'
+import { Choices, reviewOptions, type Option } from './Choices'
+import { FormQuestion } from './FormQuestion'
+import { Frame, type FrameProps } from './Frame'
+import { AcceptUnencrypted, isUnencrypted, isVersionOnly, LocalWarning, ReviewBody } from './ReviewBody'
+import { Text } from './Text'
+
+export interface Asked {
+  server: string
+  answer: Action<[Answer]>
+}
+
+/** Draws and answers any kind of question. */
+export function QuestionCard({ open }: { open: OpenQuestion }) {
+  return <Question key={open.id} open={open} />
+}
+
+function Question({ open: { id, chatId, question } }: { open: OpenQuestion }) {
+  const answer = useAction((given: Answer) => api().Questions.Answer(id, given))
+  const asked = { server: question.server, answer }
+  if (question.review) return <ReviewQuestion {...asked} review={question.review} inTurn={Boolean(chatId)} />
+  if (question.call) return <CallQuestion {...asked} call={question.call} />
+  if (question.signIn) return <SignInQuestion {...asked} signIn={question.signIn} />
+  if (question.form) return <FormQuestion {...asked} form={question.form} />
+  if (question.link) return <LinkQuestion {...asked} link={question.link} />
+  return <StartingQuestion {...asked} serverId={question.serverId} />
+}
+
+function Ask({
+  answer,
+  options,
+  ...frame
+}: Omit<FrameProps, 'buttons'> & Pick<Asked, 'answer'> & { options: Option[] }) {
+  const buttons = <Choices options={options} busy={answer.pending} onChoose={(choice) => answer.run({ choice })} />
+  return <Frame {...frame} error={answer.error} buttons={buttons} />
+}
+
+function ReviewQuestion({ answer, review, inTurn }: Asked & { review: Review; inTurn: boolean }) {
+  const [accepted, setAccepted] = useState(false)
+  const oneLine = isVersionOnly(review)
+  return (
+    <Ask
+      answer={answer}
+      icon={ShieldQuestion}
+      title={<Visible text={review.summary} />}
+      description={!oneLine && 'The model sees none of this until you agree.'}
+      oneLine={oneLine}
+      options={reviewOptions(review, {
+        skip: inTurn ? 'Go on without it' : undefined,
+        canAgree: accepted || !isUnencrypted(review),
+      })}
+    >
+      <ReviewBody review={review} />
+      <LocalWarning review={review} />
+      {isUnencrypted(review) && <AcceptUnencrypted checked={accepted} onChange={setAccepted} />}
+    </Ask>
+  )
+}
+
+function CallQuestion({ answer, server, call: { tool, arguments: given } }: Asked & { call: Call }) {
+  return (
+    <Ask
+      answer={answer}
+      icon={Wrench}
+      title={<Visible text={`Run ${tool.name} on ${server}?`} />}
+      note="With “Always allow” you are not asked again, and the model can copy this chat or other servers’ results into the arguments."
+      options={[
+        { choice: 'deny', label: 'Deny', is: 'safe' },
+        { choice: 'always', label: 'Always allow' },
+        { choice: 'once', label: 'Allow once', is: 'agreeing' },
+      ]}
+    >
+      <Code text={indentJSON(given)} />
+      {tool.description && (
+        <Disclosure summary={<span className="muted">What the server says this tool does</span>}>
+          <p className="verbatim">
+            <Text text={tool.description} />
+          </p>
+        </Disclosure>
+      )}
+    </Ask>
+  )
+}
+
+function StartingQuestion({ answer, server, serverId }: Asked & { serverId: number }) {
+  const detail = useServers().data?.find((view) => view.id === serverId)?.detail
+  return (
+    <Ask
+      answer={answer}
+      icon={Hourglass}
+      title={<Visible text={`${server} is still starting.`} />}
+      description={detail ? <Visible text={detail.slice(0, 200)} /> : 'The reply begins once it is up.'}
+      oneLine
+      options={[{ choice: 'skip', label: 'Go on without it' }]}
+    />
+  )
+}
+
+function SignInQuestion({ answer, server, signIn }: Asked & { signIn: SignIn }) {
+  const { issuer, previousIssuer, scopes = [], granted = [] } = signIn
+  const isNew = (scope: string) => granted.length > 0 && !granted.includes(scope)
+  return (
+    <Ask
+      answer={answer}
+      icon={KeyRound}
+      title={<Visible text={scopes.some(isNew) ? `${server} wants more access.` : `Sign in to ${server}?`} />}
+      description="Your browser opens only if you agree."
+      options={[
+        { choice: 'decline', label: 'Not now', is: 'safe' },
+        { choice: 'accept', label: 'Sign in with browser', is: 'agreeing' },
+      ]}
+    >
+      {previousIssuer && (
+        <Notice tone="warning" title="It now signs you in somewhere else">
+          Before, you signed in at <Visible text={previousIssuer} />.
+        </Notice>
+      )}
+      <Facts>
+        <Fact name="Sign in at">
+          <strong>
+            <Visible text={issuer} />
+          </strong>
+        </Fact>
+        <Fact name="Scopes">
+          {scopes.length === 0 && 'It names none. The sign-in page says what you grant.'}
+          {scopes.map((scope) => (
+            <p key={scope} className="row">
+              <span className="mono">
+                <Visible text={scope} />
+              </span>
+              {isNew(scope) && <Badge tone="warning">New</Badge>}
+              {granted.includes(scope) && <Badge>Already granted</Badge>}
+            </p>
+          ))}
+        </Fact>
+      </Facts>
+    </Ask>
+  )
+}
+
+function LinkQuestion({ answer, server, link }: Asked & { link: Link }) {
+  return (
+    <Ask
+      answer={answer}
+      icon={ExternalLink}
+      title={<Visible text={`${server} asks you to open a page on ${link.host}.`} />}
+      options={[
+        { choice: 'cancel', label: 'Cancel', is: 'safe' },
+        { choice: 'decline', label: 'Decline' },
+        { choice: 'accept', label: 'Open in browser', is: 'agreeing' },
+      ]}
+    >
+      <p className="verbatim">
+        <Text text={link.message} />
+      </p>
+      <pre className="code verbatim command">
+        <Visible text={link.url} />
+      </pre>
+    </Ask>
+  )
+}

@@ -1,0 +1,33 @@
+import { api } from '../api'
+import { useQuestions } from '../api/query'
+import type { Choice, Kind } from '../api/types/ask'
+import { Dialog, ErrorNotice, useAction } from '../ui'
+import { QuestionCard } from './QuestionCard'
+
+/** What closing the dialog answers: never an agreement. */
+const dismissals: Record<Kind, Choice> = {
+  review: 'skip',
+  starting: 'skip',
+  call: 'deny',
+  'sign-in': 'decline',
+  form: 'cancel',
+  link: 'cancel',
+}
+
+/** The oldest open question that belongs to no chat. */
+export function QuestionDialog() {
+  const open = useQuestions().data?.find(({ chatId }) => !chatId)
+  const dismiss = useAction((id: number, kind: Kind) => api().Questions.Answer(id, { choice: dismissals[kind] }))
+  if (!open) return null
+  return (
+    <Dialog
+      key={open.id}
+      title={<span className="sr-only">{`A question about ${open.question.server}`}</span>}
+      size={open.question.review ? 'large' : 'medium'}
+      onClose={() => dismiss.run(open.id, open.question.kind)}
+    >
+      <QuestionCard open={open} />
+      <ErrorNotice error={dismiss.error} />
+    </Dialog>
+  )
+}

@@ -1,0 +1,75 @@
+import type { Review } from '../api/types/ask'
+import { Checkbox, Notice, Visible } from '../ui'
+import { Fact, Facts } from '../ui/Facts'
+import { CardView, Listed, Warnings } from './CardView'
+import { Changes, FieldDiffs } from './Changes'
+
+/** Whether the summary, which names one new version, says all there is to say. */
+export function isVersionOnly({ stage, changes = [], warnings }: Review) {
+  const pending = changes.filter((change) => !change.blocked)
+  const told = pending[0]?.after
+  return stage === 'change' && !warnings?.length && pending.every((c) => c.kind === 'version' && c.after === told)
+}
+
+/** All of a review that follows its summary. */
+export function ReviewBody({ review }: { review: Review }) {
+  if (isVersionOnly(review)) return null
+  return (
+    <>
+      <Warnings warnings={review.warnings} />
+      {review.stage === 'connect' ? (
+        <LaunchView review={review} />
+      ) : (
+        <Changes changes={review.changes ?? []} first={review.stage === 'allow'} />
+      )}
+    </>
+  )
+}
+
+function LaunchView({ review: { launch, target, card, changes } }: { review: Review }) {
+  const edit = changes?.find((change) => change.kind === 'launch' && change.before)
+  const environment = Object.entries(launch.env ?? {}).map(([name, value]) => `${name}=${value}`)
+  return (
+    <>
+      {edit && <FieldDiffs fields={edit.fields ?? []} />}
+      {launch.url ? (
+        <CardView card={card} address={target} />
+      ) : (
+        <pre className="code verbatim command">
+          <Visible text={target} />
+        </pre>
+      )}
+      <Facts>
+        <Fact name="Folder">{launch.dir && <Visible text={launch.dir} />}</Fact>
+        <Fact name="Environment">
+          {environment.length > 0 &&
+            environment.map((line) => (
+              <p key={line} className="mono">
+                <Visible text={line} />
+              </p>
+            ))}
+        </Fact>
+        <Listed name="Secrets" items={launch.secrets} />
+      </Facts>
+    </>
+  )
+}
+
+export function LocalWarning({ review: { stage, launch } }: { review: Review }) {
+  if (stage !== 'connect' || launch.url) return null
+  if (launch.builtin) return <Notice>This server is part of Foyer, and reaches only the folder named here.</Notice>
+  return (
+    <Notice tone="warning" title="A command runs with your rights">
+      It can read, change and send whatever you can. Connect only if you trust where it came from.
+    </Notice>
+  )
+}
+
+const loopback = /^http:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?([/?#]|$)/i
+
+export const isUnencrypted = ({ stage, launch: { url = '' } }: Review) =>
+  stage === 'connect' && /^http:/i.test(url) && !loopback.test(url)
+
+export function AcceptUnencrypted(props: { checked: boolean; onChange: (checked: boolean) => void }) {
+  return <Checkbox label="Connect without encryption. I accept that others can read what is sent." {...props} />
+}

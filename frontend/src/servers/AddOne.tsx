@@ -1,0 +1,127 @@
+import { useState } from 'react'
+import { api } from '../api'
+import type { Candidate, Proposal } from '../api/types/host'
+import { CardView } from '../consent/CardView'
+import { Choices, reviewOptions } from '../consent/Choices'
+import { AcceptUnencrypted, isUnencrypted, LocalWarning, ReviewBody } from '../consent/ReviewBody'
+import { Button, Dialog, ErrorNotice, Switch, useAction, Visible } from '../ui'
+import { toDraft, toEntry, withLock, type Entry } from './entry'
+import { EntryForm } from './EntryForm'
+import { ReviewDialog } from './ReviewDialog'
+
+interface Props {
+  candidate: Candidate
+  onBack: () => void
+  onClose: () => void
+}
+
+export function LockSwitch({
+  entry,
+  busy,
+  onChange,
+}: {
+  entry: Entry
+  busy: boolean
+  onChange: (entry: Entry) => void
+}) {
+  const locked = !entry.original.unlocked
+  return (
+    <div className="field">
+      <Switch
+        label="Keep the version I approved"
+        checked={locked}
+        onChange={(on) => !busy && onChange(withLock(entry, on))}
+      />
+      <p className="muted small">
+        {locked
+          ? 'A newer release is offered as an update, and runs only if you agree.'
+          : 'It may fetch and run new code at any start, before Foyer can ask you.'}
+      </p>
+    </div>
+  )
+}
+
+/** The form, then "Connect?", then the stored server's review. What was typed outlasts all three. */
+export function AddOne({ candidate: { draft, card }, onBack, onClose }: Props) {
+  const [entry, setEntry] = useState(() => toEntry(draft))
+  const [proposal, setProposal] = useState<Proposal>()
+  const [accepted, setAccepted] = useState(false)
+  const [id, setId] = useState<number>()
+
+  const propose = useAction(async (proposed: Entry) => {
+    setProposal(await api().Wizard.Propose(toDraft(proposed)))
+    setEntry(proposed)
+  })
+  const add = useAction(async ({ draft, review }: Proposal) => setId(await api().Wizard.Add(draft, review.fingerprint)))
+  function backToForm() {
+    setId(undefined)
+    setProposal(undefined)
+    setAccepted(false)
+    add.clear()
+  }
+
+  if (!proposal) {
+    return (
+      <Dialog
+        key="form"
+        title="Check the details"
+        description="Nothing is started or connected yet."
+        onSubmit={() => propose.run(entry)}
+        onClose={onClose}
+        footer={
+          <>
+            {propose.error && (
+              <div className="footer-line">
+                <ErrorNotice error={propose.error} />
+              </div>
+            )}
+            <Button className="footer-start" onClick={onBack}>
+              Back
+            </Button>
+            <Button type="submit" variant="primary" pending={propose.pending}>
+              Continue
+            </Button>
+          </>
+        }
+      >
+        {card && <CardView card={card} address={draft.launch.url ?? ''} />}
+        <EntryForm entry={entry} onChange={setEntry} />
+      </Dialog>
+    )
+  }
+
+  const { review, lockable } = proposal
+  if (id !== undefined) return <ReviewDialog id={id} name={proposal.draft.name} onBack={backToForm} onClose={onClose} />
+  return (
+    <Dialog
+      key="connect"
+      title={<Visible text={`Connect to ${proposal.draft.name}?`} />}
+      description={<Visible text={`${review.summary} Next you see what it offers, before the model does.`} />}
+      onClose={onClose}
+      footer={
+        <>
+          <Button className="footer-start" onClick={backToForm}>
+            Back
+          </Button>
+          <Choices
+            options={reviewOptions(review, {
+              skip: 'Cancel',
+              canBlock: false,
+              canAgree: accepted || !isUnencrypted(review),
+            })}
+            busy={add.pending || propose.pending}
+            onChoose={(choice) => (choice === 'approve' ? add.run(proposal) : onClose())}
+          />
+        </>
+      }
+    >
+      <ErrorNotice error={add.error ?? propose.error} />
+      <div className="stack review" role="group" aria-label="Details" tabIndex={0}>
+        <ReviewBody review={review} />
+        <LocalWarning review={review} />
+      </div>
+      {isUnencrypted(review) && <AcceptUnencrypted checked={accepted} onChange={setAccepted} />}
+      {lockable && <LockSwitch entry={entry} busy={propose.pending} onChange={propose.run} />}
+    </Dialog>
+  )
+}

@@ -1,0 +1,43 @@
+import { useState } from 'react'
+import { api } from '../api'
+import { useRead } from '../api/query'
+import type { View } from '../api/types/server'
+import { Button, Dialog, ErrorNotice, useAction } from '../ui'
+import { toDraft, toEntry, type Entry } from './entry'
+import { EntryForm } from './EntryForm'
+import type { Opens } from './NextStep'
+
+export function EditDialog({ view: { id, name }, open, onClose }: { view: View; open: Opens; onClose: () => void }) {
+  const stored = useRead(['draft', id], () => api().Servers.Draft(id).then(toEntry))
+  const [typed, setTyped] = useState<Entry>()
+  const entry = typed ?? stored.data
+  const save = useAction(async (edited: Entry) => {
+    await api().Servers.Edit(id, toDraft(edited))
+    const { state } = (await api().Servers.Page(id)).view
+    open(state === 'needs-review' || state === 'needs-consent' ? 'review' : 'page')
+  })
+  const error = stored.error ?? save.error
+  return (
+    <Dialog
+      title={`Edit ${name}`}
+      description="A changed command or address is not used until you have reviewed it."
+      onSubmit={() => entry && save.run(entry)}
+      onClose={onClose}
+      footer={
+        <>
+          {error && (
+            <div className="footer-line">
+              <ErrorNotice error={error} />
+            </div>
+          )}
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" disabled={!entry} pending={save.pending}>
+            Save
+          </Button>
+        </>
+      }
+    >
+      {entry && <EntryForm entry={entry} onChange={setTyped} />}
+    </Dialog>
+  )
+}

@@ -1,0 +1,174 @@
+import { FolderOpen, Plus, X } from 'lucide-react'
+import { api } from '../api'
+import type { Blank } from '../api/types/draft'
+import { Button, Checkbox, Disclosure, Field, IconButton, Input, Select, Textarea, useAction, Visible } from '../ui'
+import { isLocal, type Entry, type Setting } from './entry'
+
+interface Props {
+  entry: Entry
+  onChange: (entry: Entry) => void
+}
+
+type TextKey = { [Key in keyof Entry]: Entry[Key] extends string ? Key : never }[keyof Entry]
+
+export function EntryForm({ entry, onChange }: Props) {
+  const bind = (key: TextKey) => ({
+    value: entry[key],
+    onChange: (event: { target: { value: string } }) => onChange({ ...entry, [key]: event.target.value }),
+  })
+  const local = isLocal(entry.original)
+  return (
+    <>
+      <Field label="Name">
+        <Input {...bind('name')} />
+      </Field>
+      <Blanks entry={entry} onChange={onChange} />
+      {local ? (
+        <>
+          {!entry.original.launch.builtin && (
+            <Field label="Command">
+              <Input className="mono" {...bind('command')} />
+            </Field>
+          )}
+          <Field label="Arguments" hint="One on each line, without quotes.">
+            <Textarea className="mono" rows={Math.min(6, entry.args.split('\n').length + 1)} {...bind('args')} />
+          </Field>
+        </>
+      ) : (
+        <Field label="Address">
+          <Input className="mono" {...bind('url')} />
+        </Field>
+      )}
+      <Settings local={local} settings={entry.settings} onChange={(settings) => onChange({ ...entry, settings })} />
+      <Disclosure summary="Advanced" defaultOpen={Boolean(entry.clientId)}>
+        {local ? (
+          <FolderField label="Working folder" value={entry.dir} onChange={(dir) => onChange({ ...entry, dir })} />
+        ) : (
+          <div className="stack">
+            <Field
+              label="OAuth client ID"
+              hint="Only if the server had you register a client, or takes a metadata URL."
+            >
+              <Input {...bind('clientId')} />
+            </Field>
+            <Field label="OAuth client secret">
+              <Input type="password" {...bind('clientSecret')} />
+            </Field>
+          </div>
+        )}
+      </Disclosure>
+    </>
+  )
+}
+
+export function FolderField({
+  label,
+  value,
+  onChange,
+}: {
+  label: string
+  value: string
+  onChange: (folder: string) => void
+}) {
+  const pick = useAction(async () => onChange((await api().Desktop.PickFolder()) || value))
+  return (
+    <Field label={label} error={pick.error}>
+      <div className="row">
+        <Input value={value} onChange={(event) => onChange(event.target.value)} />
+        <Button icon={FolderOpen} onClick={() => pick.run()}>
+          Choose…
+        </Button>
+      </div>
+    </Field>
+  )
+}
+
+function Blanks({ entry, onChange }: Props) {
+  return entry.blanks.map((blank: Blank, index) => {
+    const control = {
+      value: blank.value ?? '',
+      onChange: ({ target: { value } }: { target: { value: string } }) =>
+        onChange({ ...entry, blanks: entry.blanks.with(index, { ...blank, value }) }),
+    }
+    return (
+      <Field
+        key={blank.name}
+        label={<Visible text={blank.name + (blank.optional ? ' (optional)' : '')} />}
+        hint={blank.description && <Visible text={blank.description} />}
+      >
+        {blank.choices ? (
+          <Select {...control}>
+            <option value="">Choose…</option>
+            {blank.choices.map((choice) => (
+              <option key={choice}>{choice}</option>
+            ))}
+          </Select>
+        ) : (
+          <Input type={blank.secret ? 'password' : 'text'} {...control} />
+        )}
+      </Field>
+    )
+  })
+}
+
+function Settings({
+  local,
+  settings,
+  onChange,
+}: {
+  local: boolean
+  settings: Setting[]
+  onChange: (settings: Setting[]) => void
+}) {
+  const noun = local ? 'Variable' : 'Header'
+  return (
+    <fieldset className="field several">
+      <legend>{local ? 'Environment' : 'Headers'}</legend>
+      {settings.map((setting, index) => {
+        const set = (change: Partial<Setting>) => onChange(settings.with(index, { ...setting, ...change }))
+        const which = `${noun} ${index + 1}`
+        return (
+          <div key={index} className="row">
+            <Input
+              className="mono"
+              aria-label={`${which} name`}
+              placeholder="Name"
+              value={setting.name}
+              onChange={(event) => set({ name: event.target.value, stored: false })}
+            />
+            <Input
+              className="mono"
+              aria-label={`${which} value`}
+              type={setting.secret ? 'password' : 'text'}
+              placeholder={setting.stored ? 'Saved. Type to replace.' : 'Value'}
+              value={setting.value}
+              onChange={(event) => set({ value: event.target.value })}
+            />
+            {local && (
+              <Checkbox
+                label="Secret"
+                checked={setting.secret}
+                disabled={setting.stored}
+                onChange={(secret) => set({ secret })}
+              />
+            )}
+            <IconButton
+              small
+              icon={X}
+              label={`Remove ${which.toLowerCase()}`}
+              onClick={() => onChange(settings.toSpliced(index, 1))}
+            />
+          </div>
+        )
+      })}
+      <div className="row">
+        <Button small icon={Plus} onClick={() => onChange([...settings, { name: '', value: '', secret: true }])}>
+          Add {noun.toLowerCase()}
+        </Button>
+        {settings.some(({ secret }) => secret) && (
+          <span className="muted small">Secrets are sealed with a key in your keyring.</span>
+        )}
+      </div>
+    </fieldset>
+  )
+}

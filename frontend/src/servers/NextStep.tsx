@@ -1,0 +1,52 @@
+import { api } from '../api'
+import type { View } from '../api/types/server'
+import { Button, useAction } from '../ui'
+
+/** The dialogs of one server. */
+export type Opens = (dialog: 'page' | 'review' | 'edit') => void
+
+/** The one thing that a server's state asks of the user, if there is one. */
+function nextStep(
+  { id, state, update, moreScopes }: View,
+  open: Opens,
+): [label: string, act: () => unknown] | undefined {
+  const { Servers } = api()
+  const review = () => open('review')
+  switch (state) {
+    case 'off':
+      return ['Switch on', () => Servers.SetEnabled(id, true)]
+    case 'needs-values':
+      return ['Fill in', () => open('edit')]
+    case 'needs-consent':
+      return ['Connect', review]
+    case 'needs-review':
+      return ['Review', review]
+    case 'sign-in-needed':
+      return ['Sign in', review]
+    case 'failed':
+      return ['Retry', () => Servers.Reconnect(id)]
+    case 'blocked':
+      return ['Reopen', () => Servers.Reopen(id).then(review)]
+    case 'ready':
+      if (moreScopes?.length) return ['Grant more', () => Servers.SignIn(id)]
+      if (update) return ['Update', () => Servers.Update(id).then(review)]
+  }
+}
+
+export function NextStep({ view, open }: { view: View; open: Opens }) {
+  const step = nextStep(view, open)
+  const action = useAction(async () => await step?.[1]())
+  if (!step) return null
+  return (
+    <>
+      <Button small aria-label={`${step[0]}: ${view.name}`} pending={action.pending} onClick={() => action.run()}>
+        {step[0]}
+      </Button>
+      {action.error && (
+        <p className="field-error small verbatim step-error" role="alert">
+          {action.error}
+        </p>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,190 @@
+import { useState } from 'react'
+import { api } from '../api'
+import type { Page, View } from '../api/types/server'
+import { CardView, Listed } from '../consent/CardView'
+import { Changes } from '../consent/Changes'
+import { Text } from '../consent/Text'
+import { Button, compact, Confirm, Dialog, Disclosure, ErrorNotice, Notice, Switch, useAction, Visible } from '../ui'
+import { Fact, Facts } from '../ui/Facts'
+import { Section } from '../ui/Section'
+import { NextStep, type Opens } from './NextStep'
+import { ResourceBrowser } from './ResourceBrowser'
+import { StateDot, states } from './StateDot'
+import { ToolRules } from './ToolRules'
+import { Log, SignIn, usePage } from './Trouble'
+
+export function ServerPage({ view, open, onClose }: { view: View; open: Opens; onClose: () => void }) {
+  const { id, name, state } = view
+  const { data: page, error } = usePage(id)
+  const [over, setOver] = useState<'forget' | 'resources'>()
+  const act = useAction((action: () => Promise<unknown>) => action())
+  const { Servers } = api()
+  return (
+    <Dialog
+      size="large"
+      title={<Visible text={name} />}
+      description={
+        <span className="row">
+          <span aria-hidden className="row">
+            <StateDot state={state} />
+          </span>
+          {states[state].words}
+        </span>
+      }
+      onClose={onClose}
+      footer={
+        <>
+          {act.error && (
+            <div className="footer-line">
+              <ErrorNotice error={act.error} />
+            </div>
+          )}
+          <Button className="footer-start" variant="danger" onClick={() => setOver('forget')}>
+            Forget…
+          </Button>
+          {view.resources && state === 'ready' && <Button onClick={() => setOver('resources')}>Resources</Button>}
+          {state !== 'off' && <Button onClick={() => act.run(() => Servers.SetEnabled(id, false))}>Switch off</Button>}
+          <Button onClick={() => open('edit')}>Edit</Button>
+          <Button autoFocus variant="primary" onClick={onClose}>
+            Done
+          </Button>
+        </>
+      }
+    >
+      <ErrorNotice error={error} />
+      {state !== 'ready' && (
+        <Notice tone={states[state].tone} action={<NextStep key={state} view={view} open={open} />}>
+          <p>
+            <Text text={view.detail || states[state].words} />
+          </p>
+          {page?.advice && <p>{page.advice}</p>}
+        </Notice>
+      )}
+      {page && (
+        <>
+          <Log lines={page.log} open={state === 'failed'} />
+          <About page={page} />
+          {page.blocked && (
+            <Section
+              title="Kept blocked"
+              action={
+                state !== 'blocked' && (
+                  <Button small onClick={() => act.run(() => Servers.Reopen(id).then(() => open('review')))}>
+                    Reopen
+                  </Button>
+                )
+              }
+            >
+              <Changes changes={page.blocked} />
+            </Section>
+          )}
+          {(page.issuer || view.moreScopes) && <Account page={page} />}
+          <Versions page={page} open={open} />
+          {page.tools && <ToolRules id={id} tools={page.tools} />}
+        </>
+      )}
+      {over === 'resources' && <ResourceBrowser server={id} onClose={() => setOver(undefined)} />}
+      {over === 'forget' && (
+        <Confirm
+          title={`Forget ${name}?`}
+          confirm="Forget"
+          onConfirm={() => Servers.Forget(id)}
+          onClose={() => setOver(undefined)}
+        >
+          Its approval, rules, secrets and sign-in are deleted. Your chats and Activity are kept.
+        </Confirm>
+      )}
+    </Dialog>
+  )
+}
+
+function About({ page: { view, card, transport, protocol, prompts, instructions } }: { page: Page }) {
+  return (
+    <>
+      {!view.local && <CardView card={card} address={view.target} />}
+      <Facts>
+        <Fact name="Command">
+          {view.local && (
+            <span className="mono">
+              <Visible text={view.target} />
+            </span>
+          )}
+        </Fact>
+        <Fact name="Version">{view.version && <Visible text={view.version} />}</Fact>
+        <Fact name="Protocol">{protocol && <Visible text={`MCP ${protocol} over ${transport}`} />}</Fact>
+        <Fact name="Cost">{view.tokens && `About ${compact(view.tokens)} tokens in each request`}</Fact>
+        <Listed name="Prompts" items={prompts?.map((prompt) => prompt.name)} />
+      </Facts>
+      {instructions && (
+        <Disclosure summary="Instructions to the model">
+          <p className="verbatim">
+            <Text text={instructions} />
+          </p>
+        </Disclosure>
+      )}
+    </>
+  )
+}
+
+function Account({ page: { view, issuer, scopes } }: { page: Page }) {
+  const signOut = useAction(() => api().Servers.SignOut(view.id))
+  return (
+    <Section
+      title="Sign-in"
+      action={
+        issuer && (
+          <Button small pending={signOut.pending} onClick={() => signOut.run()}>
+            Sign out
+          </Button>
+        )
+      }
+    >
+      <ErrorNotice error={signOut.error} />
+      <Facts>
+        <Fact name="Signed in at">{issuer && <Visible text={issuer} />}</Fact>
+        <Listed name="Scopes" items={scopes} />
+        <Listed name="Also wants" items={view.moreScopes} />
+      </Facts>
+      {view.moreScopes && <SignIn id={view.id} />}
+    </Section>
+  )
+}
+
+function Versions({ page: { view, locked, previous, anyVersion }, open }: { page: Page; open: Opens }) {
+  const { Servers } = api()
+  const [newest, setNewest] = useState(false)
+  const act = useAction((action: () => Promise<unknown>) => action())
+  const check = useAction(async () => setNewest((await Servers.CheckUpdate(view.id)) === ''))
+  return (
+    <Section title="Updates">
+      {locked && (
+        <div className="row">
+          <p className="grow" role="status">
+            Locked to <strong>{locked}</strong>.{' '}
+            {view.update ? `${view.update} is available.` : newest && 'That is the newest release.'}
+          </p>
+          {previous && (
+            <Button small onClick={() => act.run(() => Servers.Rollback(view.id))}>
+              Go back to {previous}
+            </Button>
+          )}
+          {view.update ? (
+            <Button small onClick={() => act.run(() => Servers.Update(view.id).then(() => open('review')))}>
+              Update to {view.update}…
+            </Button>
+          ) : (
+            <Button small pending={check.pending} onClick={() => check.run()}>
+              Check for updates
+            </Button>
+          )}
+        </div>
+      )}
+      <Switch
+        label="Don’t ask when only the version changes"
+        checked={anyVersion}
+        onChange={(on) => act.run(() => Servers.SetAnyVersion(view.id, on))}
+      />
+      <ErrorNotice error={act.error ?? check.error} />
+    </Section>
+  )
+}

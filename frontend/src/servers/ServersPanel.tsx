@@ -1,0 +1,80 @@
+import { Lock, Plug, Plus, X } from 'lucide-react'
+import { useState } from 'react'
+import { useServers } from '../api/query'
+import type { View } from '../api/types/server'
+import { Button, count, Empty, ErrorNotice, IconButton, Visible } from '../ui'
+import { EditDialog } from './EditDialog'
+import { NextStep, type Opens } from './NextStep'
+import { ReviewDialog } from './ReviewDialog'
+import { ServerPage } from './ServerPage'
+import { StateDot, states } from './StateDot'
+import { Wizard } from './Wizard'
+
+export function ServersPanel({ onClose }: { onClose: () => void }) {
+  const servers = useServers()
+  const [adding, setAdding] = useState(false)
+  const add = (
+    <Button icon={Plus} variant={servers.data?.length ? undefined : 'primary'} onClick={() => setAdding(true)}>
+      Add server
+    </Button>
+  )
+  return (
+    <aside className="servers" aria-label="Servers">
+      <div className="bar">
+        <h2 className="grow">Servers</h2>
+        <IconButton icon={X} label="Close Servers" onClick={onClose} />
+      </div>
+      <div className="stack servers-list">
+        <ErrorNotice error={servers.error} />
+        {servers.data?.length === 0 ? (
+          <Empty icon={Plug} title="No servers yet" action={add}>
+            A server gives the model tools. Add one by its address or command, or share a folder.
+          </Empty>
+        ) : (
+          <>
+            <ul>
+              {servers.data?.map((view) => (
+                <Line key={view.id} view={view} />
+              ))}
+            </ul>
+            {servers.data && add}
+          </>
+        )}
+      </div>
+      {adding && <Wizard onClose={() => setAdding(false)} />}
+    </aside>
+  )
+}
+
+function status({ state, tools, update, moreScopes }: View) {
+  if (state !== 'ready') return states[state].words
+  if (moreScopes?.length) return 'Wants more access'
+  return update ? `${update} is available` : `${states.ready.words} · ${count(tools, 'tool')}`
+}
+
+function Line({ view }: { view: View }) {
+  const [dialog, open] = useState<Parameters<Opens>[0]>()
+  const close = () => open(undefined)
+  return (
+    <li className="server-line">
+      <button type="button" className="row grow server-open" onClick={() => open('page')}>
+        <span aria-hidden className="row">
+          <StateDot state={view.state} />
+        </span>
+        <span className="grow">
+          <span className="row server-name">
+            <span className="truncate">
+              <Visible text={view.name} />
+            </span>
+            {view.signed && <Lock role="img" aria-label="Signed" aria-hidden={false} />}
+          </span>
+          <span className="muted small">{status(view)}</span>
+        </span>
+      </button>
+      <NextStep key={view.state} view={view} open={open} />
+      {dialog === 'page' && <ServerPage view={view} open={open} onClose={close} />}
+      {dialog === 'review' && <ReviewDialog id={view.id} name={view.name} onClose={close} />}
+      {dialog === 'edit' && <EditDialog view={view} open={open} onClose={close} />}
+    </li>
+  )
+}

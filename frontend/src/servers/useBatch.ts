@@ -1,0 +1,111 @@
+import { useEffect, useEffectEvent, useState } from 'react'
+import { api } from '../api'
+import { sentence } from '../api/query'
+import type { Review } from '../api/types/ask'
+import type { Draft } from '../api/types/draft'
+import type { Proposal } from '../api/types/host'
+import { isUnencrypted } from '../consent/ReviewBody'
+import { toDraft, toEntry, type Entry } from './entry'
+
+export type Stage =
+  | { is: 'form' }
+  | { is: 'proposed'; proposal: Proposal; accepted?: boolean }
+  | { is: 'starting'; id: number }
+  | { is: 'offered'; id: number; review: Review; moved?: boolean }
+  | { is: 'done'; outcome: 'Allowed' | 'Saved for later' | 'Saved, switched off' }
+
+/** One server on its way in. A step that fails leaves it at its stage, with the problem. */
+export interface Item {
+  key: number
+  entry: Entry
+  chosen: boolean
+  stage: Stage
+  busy?: boolean
+  problem?: string
+}
+
+export type Batch = ReturnType<typeof useBatch>
+
+export const canConnect = ({ chosen, busy, stage }: Item) =>
+  chosen && !busy && stage.is === 'proposed' && (stage.accepted === true || !isUnencrypted(stage.proposal.review))
+export const canAllow = ({ chosen, busy, stage }: Item) => chosen && !busy && stage.is === 'offered'
+export const canSave = ({ chosen, busy, stage }: Item) =>
+  chosen && !busy && (stage.is === 'form' || stage.is === 'proposed')
+
+/** Takes several servers through both agreements, each at its own pace. */
+export function useBatch(drafts: Draft[]) {
+  const [items, setItems] = useState(() =>
+    drafts.map((draft, key): Item => ({ key, entry: toEntry(draft), chosen: true, stage: { is: 'form' } })),
+  )
+  const change = (key: number, part: Partial<Item>) =>
+    setItems((all) => all.map((item) => (item.key === key ? { ...item, ...part } : item)))
+
+  function step(key: number, next: () => Promise<Stage>) {
+    change(key, { busy: true, problem: undefined })
+    next().then(
+      (stage) => change(key, { busy: false, stage }),
+      (error: unknown) => change(key, { busy: false, problem: sentence(error) }),
+    )
+  }
+
+  async function offer(key: number, id: number, moved = false): Promise<Stage> {
+    change(key, { stage: { is: 'starting', id } })
+    return { is: 'offered', id, moved, review: await api().Servers.Review(id) }
+  }
+
+  function propose(key: number, entry: Entry) {
+    change(key, { entry })
+    step(key, async () => {
+      try {
+        return { is: 'proposed', proposal: await api().Wizard.Propose(toDraft(entry)) }
+      } catch (error) {
+        change(key, { stage: { is: 'form' } })
+        throw error
+      }
+    })
+  }
+
+  function save({ key, entry }: Item) {
+    step(key, async () => {
+      await api().Wizard.Add(toDraft(entry), '')
+      return { is: 'done', outcome: entry.original.disabled ? 'Saved, switched off' : 'Saved for later' }
+    })
+  }
+
+  function connect({ key, stage }: Item) {
+    if (stage.is !== 'proposed') return
+    const { draft, review } = stage.proposal
+    step(key, async () => offer(key, await api().Wizard.Add(draft, review.fingerprint)))
+  }
+
+  function allow({ key, stage }: Item) {
+    if (stage.is !== 'offered') return
+    step(key, async () => {
+      const held = await api().Servers.Decide(stage.id, stage.review.fingerprint, 'approve')
+      return held ? { is: 'done', outcome: 'Allowed' } : offer(key, stage.id, true)
+    })
+  }
+
+  const proposeAll = useEffectEvent(() => {
+    for (const { key, entry } of items) {
+      if (!entry.original.disabled && entry.blanks.every((blank) => blank.optional || blank.value)) propose(key, entry)
+    }
+  })
+  useEffect(() => proposeAll(), [])
+
+  return {
+    items,
+    change,
+    propose,
+    save,
+    connect,
+    allow,
+    look: (key: number, id: number) => step(key, () => offer(key, id)),
+    takeBack: (key: number, id: number) =>
+      step(key, () =>
+        api()
+          .Servers.Forget(id)
+          .then(() => ({ is: 'form' })),
+      ),
+  }
+}

@@ -1,0 +1,36 @@
+import { DoorOpen } from 'lucide-react'
+import { api } from '../api'
+import { useSettings } from '../api/query'
+import { ErrorNotice } from '../ui'
+import { ProviderForm } from './ProviderForm'
+
+export function FirstRun() {
+  const { data: settings, error } = useSettings()
+  return (
+    <div className="first-run">
+      <div className="stack">
+        <div className="first-run-head">
+          <span className="first-run-mark">
+            <DoorOpen />
+          </span>
+          <h1>Welcome to Foyer</h1>
+          <p className="muted">Chat with any model, and give it only the tools that you have approved.</p>
+        </div>
+        <div>
+          <h2>Choose a model</h2>
+          <p className="muted">Nothing is contacted until you fetch a provider’s models. You can add others later.</p>
+        </div>
+        <ErrorNotice error={error} />
+        {settings && (
+          <ProviderForm
+            presets={settings.presets ?? []}
+            submit="Start chatting"
+            onSaved={(provider, model) =>
+              api().Settings.SetPreferences({ ...settings.preferences, model: { provider, model } })
+            }
+          />
+        )}
+      </div>
+    </div>
+  )
+}
