@@ -1,9 +1,6 @@
-// The far end of this file is build/fixture, which runs the Go tests' scriptable parts.
-import { join } from 'node:path'
-import { inject, onTestFinished } from 'vitest'
 import type { Annotations, Prompt } from '../../src/api/types/consent.ts'
 import type { Result } from '../../src/api/types/content.ts'
-import { Daemon } from './process.ts'
+import { startFixture, type Fixture } from './fixture.ts'
 
 export interface Tool {
   name: string
@@ -42,12 +39,6 @@ interface Options {
   auth?: AuthRules
 }
 
-interface Addresses {
-  origin: string
-  issuer: string
-  trustedRoot: string
-}
-
 interface Seen {
   requests: number
   calls: { Tool: string; Arguments: unknown }[] | null
@@ -56,9 +47,7 @@ interface Seen {
 
 /** An MCP server on Streamable HTTP that can be changed while it runs. */
 export async function startServer(script: Script, options: Options = {}): Promise<Server> {
-  const fixture = new Daemon(join(inject('built'), 'fixture'), [JSON.stringify(options)], {})
-  onTestFinished(() => fixture.stop())
-  const server = new Server(fixture, JSON.parse(await fixture.line()) as Addresses)
+  const server = new Server(await startFixture(options))
   await server.set(script)
   return server
 }
@@ -71,10 +60,11 @@ export class Server {
   readonly issuer: string
   /** For a policy, so that the card's signature can be verified. */
   readonly trustedRoot: string
-  private readonly fixture: Daemon
+  private readonly fixture: Fixture
   private script: Script = {}
 
-  constructor(fixture: Daemon, { origin, issuer, trustedRoot }: Addresses) {
+  constructor(fixture: Fixture) {
+    const { origin, issuer, trustedRoot } = fixture
     this.fixture = fixture
     this.origin = origin
     this.url = `${origin}/mcp`
@@ -89,7 +79,7 @@ export class Server {
       ...tool,
       inputSchema: JSON.stringify(tool.inputSchema ?? { type: 'object' }),
     }))
-    await this.send({ script: { ...this.script, tools } })
+    await this.fixture.send({ script: { ...this.script, tools } })
   }
 
   /** Serves a card for the endpoint. `signedBy` is a GitHub repository, such as some-org/notes. */
@@ -102,25 +92,20 @@ export class Server {
       remotes: [{ type: 'streamable-http', url: this.url }],
       ...fields,
     }
-    await this.send({ card: { text: JSON.stringify(card), signedBy } })
+    await this.fixture.send({ card: { text: JSON.stringify(card), signedBy } })
   }
 
   /** Replaces the rules of a server that was started with some. */
   async setAuth(auth: AuthRules) {
-    await this.send({ auth })
+    await this.fixture.send({ auth })
   }
 
   /** What has reached the server and its authorization server. */
-  seen() {
-    return this.send({})
+  async seen() {
+    return (await this.fixture.send({})) as Seen
   }
 
   stop() {
     return this.fixture.stop()
-  }
-
-  private async send(order: object) {
-    this.fixture.child.stdin.write(`${JSON.stringify(order)}\n`)
-    return JSON.parse(await this.fixture.line()) as Seen
   }
 }
