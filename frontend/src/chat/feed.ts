@@ -84,7 +84,7 @@ export class Feed extends Store<State> {
     if (this.move === move) this.move = undefined
     this.cursor = live.cursor
     const { messages, older, newer } = stretch
-    this.set({ messages, older, newer, reply, running: live.running, loaded: true, error: undefined })
+    this.set({ messages, older, newer, reply, running: live.running, loaded: true, error: live.unsaved })
   }
 
   /** A chat changes only at its end, so that is all that is read again. */

@@ -1,3 +1,4 @@
+import clsx from 'clsx'
 import { useId, type ReactNode } from 'react'
 import './section.css'
 
@@ -14,5 +15,19 @@ export function Section({ title, action, children }: { title: string; action?: R
       </div>
       {children}
     </section>
+  )
+}
+
+/** A screen that takes the place of a chat. */
+export function Page({ title, className, children }: { title: string; className?: string; children: ReactNode }) {
+  return (
+    <>
+      <div className="bar">
+        <h1 className="page-title">{title}</h1>
+      </div>
+      <div className="page">
+        <div className={clsx('stack page-content', className)}>{children}</div>
+      </div>
+    </>
   )
 }

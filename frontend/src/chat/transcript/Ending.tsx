@@ -2,16 +2,16 @@ import { api } from '../../api'
 import type { Message, Status } from '../../api/types/chat'
 import { Button, ErrorNotice, Notice, useAction, type Tone } from '../../ui'
 
-const stopped = { tone: 'info', title: 'Stopped', verb: 'Continue' } as const
+const stopped = { tone: 'info', title: 'Stopped' } as const
 
-export const endings: Partial<Record<Status, { tone: Tone; title: string; verb: string }>> = {
-  failed: { tone: 'danger', title: 'The reply failed', verb: 'Retry' },
-  cut: { tone: 'warning', title: 'The reply was cut short', verb: 'Retry' },
-  paused: { tone: 'info', title: 'Paused', verb: 'Continue' },
+export const endings: Partial<Record<Status, { tone: Tone; title: string }>> = {
+  failed: { tone: 'danger', title: 'The reply failed' },
+  cut: { tone: 'warning', title: 'The reply was cut short' },
+  paused: { tone: 'info', title: 'Paused' },
   stopped,
 }
 
-/** Says why a chat that is not running ends without a full answer, and offers to go on. */
+/** Says why a chat ends without a full answer. A reply that made calls is continued, and any other is replaced. */
 export function Ending({ chatId, last }: { chatId: number; last: Message }) {
   const retry = useAction(() => api().Chats.Retry(chatId))
   const unanswered = last.role === 'user' || Boolean(last.calls?.length)
@@ -24,7 +24,7 @@ export function Ending({ chatId, last }: { chatId: number; last: Message }) {
         title={ending.title}
         action={
           <Button small pending={retry.pending} onClick={() => retry.run()}>
-            {ending.verb}
+            {last.calls ? 'Continue' : 'Retry'}
           </Button>
         }
       >
