@@ -139,6 +139,8 @@ type Live struct {
 	// Text and Reasoning hold only what has come since.
 	Reply  *chat.Message `json:"reply,omitempty"`
 	Cursor Cursor        `json:"cursor"`
+	// Unsaved is why the last turn failed, when that could not be stored either, as on a full disk.
+	Unsaved string `json:"unsaved,omitempty"`
 }
 
 // A Hit is a message that a search found.

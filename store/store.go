@@ -132,9 +132,12 @@ func (s *Store) Generation(ctx context.Context) (generation int64, err error) {
 
 // Lock waits for a named lock, which holds across goroutines and processes.
 func (s *Store) Lock(ctx context.Context, name string) (unlock func(), err error) {
-	lock := flock.New(filepath.Join(s.Dir, "locks", name))
+	lock := flock.New(s.LockPath(name))
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return nil, fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
 	}
 	return func() { _ = lock.Close() }, nil
 }
+
+// LockPath returns the path of a named lock.
+func (s *Store) LockPath(name string) string { return filepath.Join(s.Dir, "locks", name) }

@@ -109,7 +109,7 @@ func (d *Difference) compareInstructions(g Grant, live, previous string) {
 	}
 }
 
-func compareItems[T item[T]](d *Difference, g Grant, kind Kind, granted, live, previous []T) (shown, usable []T) {
+func compareItems[T Item[T]](d *Difference, g Grant, kind Kind, granted, live, previous []T) (shown, usable []T) {
 	grantedByName, previousByName := index(granted), index(previous)
 	shown, usable = make([]T, 0, len(live)), make([]T, 0, len(live))
 	for _, offered := range sorted(slices.Clone(live)) {
@@ -163,8 +163,13 @@ func (d Difference) HoldsServer() bool {
 }
 
 // Fingerprint names exactly what an approval of d would accept.
-func (d Difference) Fingerprint() string {
+func (d Difference) Fingerprint() string { return fingerprint(d.shown) }
+
+// Fingerprint names all that the grant holds.
+func (g Grant) Fingerprint() string { return fingerprint(g.Offer) }
+
+func fingerprint(offer Offer) string {
 	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode(d.shown) // strings and booleans always encode
+	_ = json.NewEncoder(hash).Encode(offer) // strings and booleans always encode
 	return hex.EncodeToString(hash.Sum(nil))
 }

@@ -96,16 +96,8 @@ func (g Grant) Approve(d Difference, now time.Time) Grant {
 		return g
 	}
 
-	var doubted []string
-	for _, change := range d.Pending() {
-		if change.Kind == KindTool && g.Rule(change.Subject) == RuleAllow {
-			doubted = append(doubted, change.Subject)
-		}
-	}
-	g = g.WithRule(RuleAsk, doubted...)
-
 	before := g.Offer
-	g.Offer = merge(before, d.shown)
+	g = g.withOffer(merge(before, d.shown))
 	g.Replaced = slices.DeleteFunc(slices.Clone(g.Replaced), func(r Replaced) bool { return !now.Before(r.Until) })
 	if g.Allowed && d.Has(KindVersion) {
 		g.Replaced = append(g.Replaced, Replaced{Until: now.Add(Grace), Offer: Offer{
@@ -141,6 +133,24 @@ func (g Grant) KeepWording(d Difference) Grant {
 func (g Grant) Reopen() Grant {
 	g.Blocked, g.BlockedItems = false, nil
 	return g
+}
+
+// Revert goes back to an offer that was approved earlier.
+func (g Grant) Revert(earlier Offer) Grant {
+	g.Replaced = nil
+	return g.withOffer(earlier).Reopen()
+}
+
+// withOffer sets the offer. "Allow" was given to a definition, and does not pass to another.
+func (g Grant) withOffer(offer Offer) Grant {
+	var doubted []string
+	for _, tool := range superseded(g.Offer.Tools, offer.Tools) {
+		if g.Rule(tool.Name) == RuleAllow {
+			doubted = append(doubted, tool.Name)
+		}
+	}
+	g.Offer = offer
+	return g.WithRule(RuleAsk, doubted...)
 }
 
 func keys(changes []Change) []string {

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// An item is a tool or a prompt.
-type item[T any] interface {
+// An Item is a tool or a prompt.
+type Item[T any] interface {
 	name() string
 	equal(T) bool
 	// shape is the item without its wording.
@@ -58,18 +58,18 @@ func merge(granted, approved Offer) Offer {
 	return approved
 }
 
-func overlay[T item[T]](under, over []T) []T {
+func overlay[T Item[T]](under, over []T) []T {
 	all := index(slices.Concat(under, over))
 	return sorted(slices.Collect(maps.Values(all)))
 }
 
 // superseded returns the items of before that differ in after.
-func superseded[T item[T]](before, after []T) []T {
+func superseded[T Item[T]](before, after []T) []T {
 	now := index(after)
 	return slices.DeleteFunc(slices.Clone(before), func(old T) bool { return old.equal(now[old.name()]) })
 }
 
-func index[T item[T]](items []T) map[string]T {
+func index[T Item[T]](items []T) map[string]T {
 	byName := make(map[string]T, len(items))
 	for _, item := range items {
 		byName[item.name()] = item
@@ -77,7 +77,7 @@ func index[T item[T]](items []T) map[string]T {
 	return byName
 }
 
-func sorted[T item[T]](items []T) []T {
+func sorted[T Item[T]](items []T) []T {
 	slices.SortFunc(items, func(a, b T) int { return cmp.Compare(a.name(), b.name()) })
 	return items
 }
@@ -86,4 +86,14 @@ func union(a, b []string) []string {
 	all := slices.Concat(a, b)
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// Find looks a tool or prompt up in a list that is sorted by name, as those of a
+// grant and of a difference are.
+func Find[T Item[T]](items []T, name string) (found T, ok bool) {
+	i, ok := slices.BinarySearchFunc(items, name, func(item T, name string) int { return cmp.Compare(item.name(), name) })
+	if ok {
+		found = items[i]
+	}
+	return found, ok
 }

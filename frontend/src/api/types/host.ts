@@ -89,6 +89,7 @@ export type Live = {
   running: boolean
   reply?: import('./chat').Message
   cursor: Cursor
+  unsaved?: string
 }
 
 export type Hit = {

@@ -37,4 +37,5 @@ export type Signature = {
   identity: string
   signer?: string
   summary: string
+  root?: string
 }

@@ -1,0 +1,60 @@
+package app
+
+import (
+	"sync"
+
+	"foyer/host"
+	"foyer/host/content"
+	"foyer/host/gate"
+)
+
+// Library is servers' resources and prompts.
+type Library struct {
+	w *window
+
+	mu       sync.Mutex
+	unfollow func()
+}
+
+func (b *Library) Resources(id int64) (_ []content.Resource, err error) {
+	defer rescue(&err)
+	return list(gate.Resources(b.w.ctx, b.w.host.Servers.Get(id)))
+}
+
+func (b *Library) Expand(template string, values map[string]string) (_ string, err error) {
+	defer rescue(&err)
+	return host.ExpandTemplate(template, values)
+}
+
+func (b *Library) Read(id int64, uri string) (_ []content.Block, err error) {
+	defer rescue(&err)
+	return list(gate.ReadResource(b.w.ctx, b.w.host.Servers.Get(id), uri))
+}
+
+func (b *Library) Follow(id int64, uri string) (err error) {
+	defer rescue(&err)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.unfollow != nil {
+		b.unfollow()
+	}
+	if b.unfollow = nil; uri != "" {
+		b.unfollow, err = gate.Follow(b.w.ctx, b.w.host.Servers.Get(id), uri)
+	}
+	return err
+}
+
+func (b *Library) Prompts() (_ []host.ServerPrompt, err error) {
+	defer rescue(&err)
+	return list(b.w.host.Prompts(b.w.ctx))
+}
+
+func (b *Library) Prompt(id int64, name string, arguments map[string]string) (_ []content.PromptMessage, err error) {
+	defer rescue(&err)
+	return list(gate.Prompt(b.w.ctx, b.w.host.Servers.Get(id), name, arguments))
+}
+
+func (b *Library) Complete(id int64, completion content.Completion) (_ []string, err error) {
+	defer rescue(&err)
+	return list(gate.Complete(b.w.ctx, b.w.host.Servers.Get(id), completion))
+}

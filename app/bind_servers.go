@@ -1,0 +1,108 @@
+package app
+
+import (
+	"errors"
+
+	"foyer/host/ask"
+	"foyer/host/consent"
+	"foyer/host/draft"
+	"foyer/host/server"
+)
+
+// Servers is the Servers panel.
+type Servers struct{ w *window }
+
+func (b *Servers) List() (_ []server.View, err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Views(b.w.ctx)
+}
+
+func (b *Servers) Page(id int64) (_ server.Page, err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).Page(b.w.ctx)
+}
+
+func (b *Servers) Review(id int64) (_ ask.Review, err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).Review(b.w.ctx)
+}
+
+func (b *Servers) Decide(id int64, fingerprint string, choice ask.Choice) (_ bool, err error) {
+	defer rescue(&err)
+	err = b.w.host.Servers.Get(id).Decide(b.w.ctx, fingerprint, choice)
+	if errors.Is(err, server.ErrMoved) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (b *Servers) Reopen(id int64) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).Reopen(b.w.ctx)
+}
+
+func (b *Servers) Draft(id int64) (_ draft.Draft, err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).Draft(b.w.ctx)
+}
+
+func (b *Servers) Edit(id int64, d draft.Draft) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).Edit(b.w.ctx, d)
+}
+
+func (b *Servers) SetEnabled(id int64, enabled bool) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).SetEnabled(b.w.ctx, enabled)
+}
+
+func (b *Servers) SetRule(id int64, tools []string, rule consent.Rule) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).SetRule(b.w.ctx, rule, tools...)
+}
+
+func (b *Servers) SetAnyVersion(id int64, on bool) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).SetAnyVersion(b.w.ctx, on)
+}
+
+func (b *Servers) Reconnect(id int64) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).Reconnect(b.w.ctx)
+}
+
+func (b *Servers) Forget(id int64) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).Forget(b.w.ctx)
+}
+
+func (b *Servers) SignIn(id int64) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).SignIn(b.w.ctx)
+}
+
+func (b *Servers) CancelSignIn(id int64) (err error) {
+	defer rescue(&err)
+	b.w.host.Servers.Get(id).CancelSignIn()
+	return nil
+}
+
+func (b *Servers) SignOut(id int64) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).SignOut(b.w.ctx)
+}
+
+func (b *Servers) CheckUpdate(id int64) (_ string, err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).CheckUpdate(b.w.ctx)
+}
+
+func (b *Servers) Update(id int64) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).Update(b.w.ctx)
+}
+
+func (b *Servers) Rollback(id int64) (err error) {
+	defer rescue(&err)
+	return b.w.host.Servers.Get(id).Rollback(b.w.ctx)
+}

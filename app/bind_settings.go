@@ -1,0 +1,53 @@
+package app
+
+import (
+	"foyer/host"
+	"foyer/host/trust"
+)
+
+// Settings is the Settings screen and the first run.
+type Settings struct{ w *window }
+
+func (b *Settings) Get() (_ host.Settings, err error) {
+	defer rescue(&err)
+	return b.w.host.Settings(b.w.ctx)
+}
+
+func (b *Settings) SetPreferences(preferences host.Preferences) (err error) {
+	defer rescue(&err)
+	return b.w.host.SetPreferences(b.w.ctx, preferences)
+}
+
+func (b *Settings) FetchModels(provider host.Provider, key string) (_ host.Provider, err error) {
+	defer rescue(&err)
+	return b.w.host.FetchModels(b.w.ctx, provider, key)
+}
+
+func (b *Settings) SaveProvider(provider host.Provider, key string) (_ string, err error) {
+	defer rescue(&err)
+	return b.w.host.SaveProvider(b.w.ctx, provider, key)
+}
+
+func (b *Settings) RemoveProvider(id string) (err error) {
+	defer rescue(&err)
+	return b.w.host.RemoveProvider(b.w.ctx, id)
+}
+
+func (b *Settings) KeyringProblem() (_ string, err error) {
+	defer rescue(&err)
+	if problem := b.w.host.Vault.Check(b.w.ctx); problem != nil {
+		return problem.Error(), nil
+	}
+	return "", nil
+}
+
+func (b *Settings) Policies() (_ Policies, err error) {
+	defer rescue(&err)
+	user, machine := b.w.host.Policy.Files()
+	return Policies{User: user, Machine: machine}, nil
+}
+
+func (b *Settings) SavePolicy(policy trust.Policy) (err error) {
+	defer rescue(&err)
+	return b.w.host.SavePolicy(policy)
+}

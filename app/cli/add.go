@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"foyer/host"
+	"foyer/host/card"
+	"foyer/host/consent"
+	"foyer/host/draft"
+	"foyer/store"
+)
+
+type addFlags struct {
+	yes, unlocked                 bool
+	env, secrets, headers, values []string
+	dir, files                    string
+	client                        draft.Client
+}
+
+func (s *session) add() *cobra.Command {
+	var f addFlags
+	var c *cobra.Command
+	c = s.command("add NAME (ADDRESS | -- COMMAND [ARG...] | --files FOLDER)", "Add a server", cobra.MinimumNArgs(1), func(args []string) error {
+		var d draft.Draft
+		var err error
+		switch dash := c.ArgsLenAtDash(); {
+		case f.files != "" && len(args) == 1:
+			d, err = s.filesDraft(f.files)
+		case f.files == "" && dash == 1 && len(args) > 1:
+			d, err = f.local(args[1:])
+		case f.files == "" && dash < 0 && len(args) == 2:
+			d, err = s.remoteDraft(args[1], f)
+		default:
+			err = usage("give a name and an address, or a name, then --, then a command")
+		}
+		if err != nil {
+			return err
+		}
+		d.Name, d.Unlocked = args[0], f.unlocked
+		return s.agreeTo(d, f.yes)
+	})
+	flags := c.Flags()
+	flags.BoolVar(&f.yes, "yes", false, "give both agreements, and agree to the scopes of a sign-in")
+	flags.StringArrayVar(&f.env, "env", nil, "an environment value, as `NAME=VALUE`")
+	flags.StringArrayVar(&f.secrets, "secret", nil, "an environment value to keep in the vault, as `NAME=VALUE`")
+	flags.StringVar(&f.dir, "dir", ".", "the command's working `folder`")
+	flags.BoolVar(&f.unlocked, "unlocked", false, "let npx or uvx fetch the newest version at each start")
+	flags.StringVar(&f.files, "files", "", "add the built-in Files server for this `folder`")
+	flags.StringArrayVar(&f.headers, "header", nil, "a header to keep in the vault, as `'Name: value'`")
+	flags.StringArrayVar(&f.values, "set", nil, "a value that the card asks for, as `NAME=VALUE`")
+	flags.StringVar(&f.client.ID, "client-id", "", "a registered OAuth client's ID, or the URL of its metadata document")
+	flags.StringVar(&f.client.Secret, "client-secret", "", "that client's secret")
+	return c
+}
+
+// pairs never quotes what it cannot read, which may be a secret.
+func pairs(what string, items []string, separator string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, item := range items {
+		name, value, ok := strings.Cut(item, separator)
+		if !ok || name == "" {
+			return nil, usage(fmt.Sprintf("%s takes NAME%sVALUE", what, separator))
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+func (f addFlags) local(command []string) (d draft.Draft, err error) {
+	if len(f.headers) > 0 || len(f.values) > 0 || f.client != (draft.Client{}) {
+		return d, usage("--header, --set and --client-id are for a remote server")
+	}
+	d.Launch = consent.Launch{Command: command[0], Args: command[1:]}
+	if d.Launch.Env, err = pairs("--env", f.env, "="); err != nil {
+		return d, err
+	}
+	if d.Secrets, err = pairs("--secret", f.secrets, "="); err != nil {
+		return d, err
+	}
+	d.Launch.Dir, err = filepath.Abs(f.dir)
+	return d, err
+}
+
+func (s *session) filesDraft(folder string) (draft.Draft, error) {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return draft.Draft{}, err
+	}
+	return s.Files(folder)
+}
+
+func (s *session) remoteDraft(address string, f addFlags) (d draft.Draft, err error) {
+	if len(f.env) > 0 || len(f.secrets) > 0 {
+		return d, usage("--env and --secret are for a command; a remote server takes --header")
+	}
+	headers, headersErr := pairs("--header", f.headers, ":")
+	values, valuesErr := pairs("--set", f.values, "=")
+	if err := cmp.Or(headersErr, valuesErr); err != nil {
+		return d, err
+	}
+	candidates, err := s.Discover(s.ctx, address)
+	if err == nil {
+		d, err = theOne(candidates, address)
+	}
+	if err != nil {
+		return d, err
+	}
+
+	for name, value := range d.Secrets {
+		if !slices.ContainsFunc(f.headers, func(header string) bool { return strings.HasPrefix(strings.ToLower(header), strings.ToLower(name)+":") }) {
+			headers[name] = value
+		}
+	}
+	for name, value := range headers {
+		headers[name] = strings.TrimSpace(value)
+	}
+	d.Secrets, d.Launch.Secrets = headers, nil
+	// A header that was given whole leaves the card's blanks for it unused.
+	wanted := d.Launch.URL + store.JSON(d.Secrets)
+	d.Blanks = slices.DeleteFunc(d.Blanks, func(b draft.Blank) bool { return !strings.Contains(wanted, consent.Reference(b.Name)) })
+	for i, blank := range d.Blanks {
+		d.Blanks[i].Value = values[blank.Name]
+		if values[blank.Name] == "" && blank.Default == "" && !blank.Optional {
+			return d, usage(fmt.Sprintf("the card asks for a value: add --set %s=VALUE", blank.Name))
+		}
+	}
+	if f.client.ID != "" {
+		d.Client = &f.client
+	}
+	return d, nil
+}
+
+// theOne picks what an address names: itself, if no card claims it, or else the one card that it leads to.
+func theOne(candidates []host.Candidate, address string) (draft.Draft, error) {
+	if last := candidates[len(candidates)-1]; last.Card == nil || len(candidates) == 1 {
+		return last.Draft, nil
+	}
+	address, _ = card.Normalize(address) // discovery has accepted it
+	var offered []string
+	for _, c := range candidates {
+		if c.Draft.Launch.URL == address || c.Card.Source == address {
+			return c.Draft, nil
+		}
+		offered = append(offered, oneLine(c.Draft.Launch.URL))
+	}
+	return draft.Draft{}, fmt.Errorf("several servers are offered there, so give the address of one:\n  %s", strings.Join(offered, "\n  "))
+}

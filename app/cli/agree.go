@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"foyer/host/ask"
+	"foyer/host/consent"
+	"foyer/host/draft"
+	"foyer/host/server"
+)
+
+// agreeTo takes a draft through both agreements.
+func (s *session) agreeTo(d draft.Draft, yes bool) error {
+	agrees := func(review ask.Review, question string) bool {
+		printReview(os.Stderr, review)
+		return yes || s.terminal.confirm(s.ctx, question)
+	}
+	const declined = unagreed("nothing was added, for want of your consent: answer yes on a terminal, or give --yes")
+
+	proposal, err := s.Propose(s.ctx, d)
+	if err != nil {
+		return err
+	}
+	if !agrees(proposal.Review, "Connect?") {
+		return declined
+	}
+	s.warnIfForgetful(proposal.Draft)
+	added, err := s.Add(s.ctx, proposal.Draft, proposal.Review.Fingerprint)
+	if err != nil {
+		return err
+	}
+
+	say("Connecting…")
+	review, err := added.Review(s.ctx)
+	if needs, ok := errors.AsType[*server.NeedsUser](err); ok && needs.State == server.StateSignIn {
+		if err := s.signIn(added, yes); err != nil {
+			return err // the server stays, needing a sign-in
+		}
+		review, err = added.Review(s.ctx)
+	}
+	// A server may add tools just after it starts, so a moved offer is shown again.
+	for tries := 1; err == nil; tries++ {
+		if !agrees(review, "Allow?") {
+			err = declined
+			break
+		}
+		if err = added.Decide(s.ctx, review.Fingerprint, ask.ChoiceApprove); err == nil {
+			say("Added %s.", proposal.Draft.Name)
+			return nil
+		}
+		if errors.Is(err, server.ErrMoved) && tries < 3 {
+			review, err = added.Review(s.ctx)
+		}
+	}
+	return errors.Join(err, added.Forget(context.WithoutCancel(s.ctx)))
+}
+
+func (s *session) review() *cobra.Command {
+	var reopen bool
+	c := s.serverCommand("review NAME", "Show what awaits your decision", cobra.ExactArgs(1), func(named *server.Server, args []string) error {
+		if reopen {
+			if err := named.Reopen(s.ctx); err != nil {
+				return err
+			}
+		}
+		review, err := named.Review(s.ctx)
+		if err == nil {
+			err = s.emitReview(review)
+		}
+		if err == nil && review.Pending {
+			err = unagreed(fmt.Sprintf("this needs your decision. To agree, run: foyer approve %s %s", shellWord(args[0]), review.Fingerprint))
+		}
+		return err
+	})
+	c.Flags().BoolVar(&reopen, "reopen", false, "make what you kept blocked await a decision again")
+	return c
+}
+
+func (s *session) emitReview(review ask.Review) error {
+	if s.json {
+		return emitJSON(struct {
+			ask.Review
+			Changes []consent.Change `json:"changes"`
+		}{review, array(review.Changes)})
+	}
+	var text strings.Builder
+	printReview(&text, review)
+	return emit(text.String() + "Fingerprint: " + review.Fingerprint)
+}
+
+func (s *session) approve() *cobra.Command {
+	var keepWording bool
+	c := s.serverCommand("approve NAME FINGERPRINT", "Approve exactly what a review showed", cobra.ExactArgs(2), func(named *server.Server, args []string) error {
+		if keepWording {
+			return named.Decide(s.ctx, args[1], ask.ChoiceKeepWording)
+		}
+		if err := named.Decide(s.ctx, args[1], ask.ChoiceApprove); err != nil {
+			return err
+		}
+		standing, err := named.Standing(s.ctx)
+		if err == nil && !standing.Grant.Allowed {
+			say("It may now be started. To see its tools, run: foyer review %s", shellWord(args[0]))
+		}
+		return err
+	})
+	c.Flags().BoolVar(&keepWording, "keep-wording", false, "instead, keep the approved text where only wording changed")
+	return c
+}
+
+func (s *session) block() *cobra.Command {
+	return s.serverCommand("block NAME FINGERPRINT", "Keep blocked what a review showed", cobra.ExactArgs(2), func(named *server.Server, args []string) error {
+		return named.Decide(s.ctx, args[1], ask.ChoiceBlock)
+	})
+}
+
+func (s *session) login() *cobra.Command {
+	var yes bool
+	c := s.serverCommand("login NAME", "Sign in, with any scope demanded since", cobra.ExactArgs(1), func(named *server.Server, _ []string) error {
+		return s.signIn(named, yes)
+	})
+	c.Flags().BoolVar(&yes, "yes", false, "agree to the scopes")
+	return c
+}
+
+func (s *session) signIn(named *server.Server, yes bool) error {
+	if yes {
+		s.terminal.given[ask.KindSignIn] = ask.ChoiceAccept
+	}
+	if err := named.SignIn(s.ctx); err != nil {
+		return err
+	}
+	say("Signed in.")
+	s.warnOfNoKeyring()
+	return nil
+}
+
+func (s *session) logout() *cobra.Command {
+	return s.serverCommand("logout NAME", "Sign out", cobra.ExactArgs(1), func(named *server.Server, _ []string) error {
+		return named.SignOut(s.ctx)
+	})
+}

@@ -1,0 +1,51 @@
+package app
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"foyer/host"
+)
+
+// eventInterval is the least time between two batches of events: about two frames.
+const eventInterval = 30 * time.Millisecond
+
+// events merges repeats, so that a fast stream or a noisy server cannot flood the page.
+type events struct {
+	mu      sync.Mutex
+	pending map[host.Event]bool
+	ready   chan struct{}
+}
+
+func newEvents() *events {
+	return &events{pending: map[host.Event]bool{}, ready: make(chan struct{}, 1)}
+}
+
+func (e *events) notify(event host.Event) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.pending[event] = true
+	select {
+	case e.ready <- struct{}{}:
+	default:
+	}
+}
+
+func (e *events) deliver(ctx context.Context, emit func(host.Event)) {
+	for {
+		select {
+		case <-e.ready:
+		case <-ctx.Done():
+			return
+		}
+		e.mu.Lock()
+		batch := e.pending
+		e.pending = map[host.Event]bool{}
+		e.mu.Unlock()
+		for event := range batch {
+			emit(event)
+		}
+		time.Sleep(eventInterval)
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !production
+
+package app
+
+const release = false

@@ -1,0 +1,228 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"foyer/host/ask"
+	"foyer/host/chat"
+	"foyer/host/consent"
+	"foyer/host/content"
+	"foyer/host/server"
+)
+
+const (
+	// readPatience is how long a turn waits for a running server to be read.
+	readPatience = 3 * time.Second
+	// startPatience is how long a turn waits for a server to start before it says so.
+	startPatience = time.Second
+)
+
+// A Turn is the gate as one turn sees it. It implements [chat.Tools].
+type Turn struct {
+	members []*member
+	begun   bool
+}
+
+// A member is a server of the turn.
+type member struct {
+	*server.Server
+	standing server.Standing
+	// leftOut says why the turn goes on without the server.
+	leftOut error
+	// skipped is the fingerprint of a change that the user left undecided for this turn.
+	skipped string
+}
+
+// NewTurn returns the gate to some servers. It starts nothing.
+func NewTurn(servers []*server.Server) *Turn {
+	t := &Turn{}
+	for _, s := range servers {
+		t.members = append(t.members, &member{Server: s})
+	}
+	return t
+}
+
+// Approved reads the servers, afresh at the start of the turn and after any wait
+// on the user, and returns only when no change is left unreviewed.
+func (t *Turn) Approved(ctx context.Context) (chat.Toolset, error) {
+	afresh := !t.begun
+	t.begun = true
+	for {
+		if afresh {
+			t.each(func(m *member) { m.awaitStart(ctx) })
+		}
+		t.each(func(m *member) { m.read(ctx, afresh) })
+		// Some reads were slow, and meanwhile a notice may have come from another server.
+		t.each(func(m *member) { m.read(ctx, false) })
+		if err := ctx.Err(); err != nil {
+			return chat.Toolset{}, err
+		}
+
+		i := slices.IndexFunc(t.members, (*member).unreviewed)
+		if i < 0 {
+			return t.toolset(), nil
+		}
+		if err := t.members[i].review(ctx); err != nil {
+			return chat.Toolset{}, err
+		}
+		afresh = true
+	}
+}
+
+// each runs in parallel for the servers that are still in the turn.
+func (t *Turn) each(do func(m *member)) {
+	var group sync.WaitGroup
+	for _, m := range t.members {
+		if m.leftOut == nil {
+			group.Go(func() { do(m) })
+		}
+	}
+	group.Wait()
+}
+
+func (m *member) awaitStart(ctx context.Context) {
+	starting := func(st server.Standing) bool { return st.State == server.StateStarting }
+	if m.standing, m.leftOut = m.Wake(ctx); m.leftOut != nil || !starting(m.standing) {
+		return
+	}
+	brief, cancel := context.WithTimeout(ctx, startPatience)
+	defer cancel()
+	if _, err := m.Current(brief); err == nil {
+		return
+	}
+	switch _, moot, err := askWhile(ctx, m.Server, ask.Question{Kind: ask.KindStarting}, starting); {
+	case moot:
+	case errors.Is(err, ask.ErrUnanswered):
+		_, m.leftOut = m.Current(ctx)
+	default:
+		m.leftOut = fmt.Errorf("%s is still starting", m.standing.Name)
+	}
+}
+
+func (m *member) read(ctx context.Context, afresh bool) {
+	look := m.Current
+	if afresh {
+		look = m.Fresh
+	}
+	limited, cancel := context.WithTimeout(ctx, readPatience)
+	defer cancel()
+	standing, err := look(limited)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		m.leftOut = fmt.Errorf("%s took over %v to answer", m.standing.Name, readPatience)
+	case err != nil:
+		m.leftOut = fmt.Errorf("%s could not be checked: %w", m.standing.Name, err)
+	case standing.State == server.StateFailed || standing.State == server.StateSignIn:
+		m.standing = standing
+		_, m.leftOut = standing.Client()
+	default:
+		m.standing = standing
+	}
+}
+
+func (m *member) unreviewed() bool {
+	return m.leftOut == nil && m.standing.State == server.StateNeedsReview && m.standing.Diff.Fingerprint() != m.skipped
+}
+
+func (m *member) review(ctx context.Context) error {
+	review := m.standing.Review()
+	var err error
+	if review.Stage == ask.StageConnect {
+		review, err = m.Review(ctx) // locks the version, and starts nothing
+	}
+	if err != nil {
+		m.leftOut = err
+		return nil
+	}
+
+	answer, moot, err := askWhile(ctx, m.Server, ask.Question{Kind: ask.KindReview, Review: &review}, func(st server.Standing) bool {
+		return st.State == server.StateNeedsReview && st.Diff.Fingerprint() == review.Fingerprint
+	})
+	switch {
+	case moot:
+		return nil
+	case errors.Is(err, ask.ErrUnanswered):
+		return &server.NeedsUser{Server: m.standing.Name, State: server.StateNeedsReview, Reason: review.Summary + " Nothing was sent to the model"}
+	case err != nil:
+		return err
+	case answer.Choice == ask.ChoiceSkip:
+		m.skipped = review.Fingerprint
+		return nil
+	}
+	if err := m.Decide(ctx, review.Fingerprint, answer.Choice); !errors.Is(err, server.ErrMoved) {
+		return err
+	}
+	return nil
+}
+
+func (t *Turn) toolset() chat.Toolset {
+	var set chat.Toolset
+	for _, m := range t.members {
+		st, why := m.standing, m.leftOut
+		if st.State == server.StateOff || errors.Is(why, server.ErrForgotten) {
+			continue
+		}
+		if why == nil {
+			_, why = st.Client()
+		}
+		approved := chat.Server{ID: m.ID, Name: st.Name}
+		if why != nil {
+			approved.HeldBack = []chat.HeldBack{{Reason: why.Error()}}
+			set.Notices = append(set.Notices, fmt.Sprintf("Left out: %v.", why))
+		} else {
+			approved.Approval, approved.Instructions = st.Approval, st.Diff.Instructions
+			approved.Tools, approved.HeldBack = tools(st)
+		}
+		set.Servers = append(set.Servers, approved)
+	}
+	return set
+}
+
+func tools(st server.Standing) (given []consent.Tool, heldBack []chat.HeldBack) {
+	given = make([]consent.Tool, 0, len(st.Diff.Tools))
+	for _, tool := range st.Diff.Tools {
+		if st.Grant.Rule(tool.Name) == consent.RuleOff {
+			heldBack = append(heldBack, chat.HeldBack{Tool: tool.Name, Reason: "switched off"})
+		} else {
+			given = append(given, tool)
+		}
+	}
+	for _, change := range st.Diff.Changes {
+		if change.Kind == consent.KindTool {
+			heldBack = append(heldBack, chat.HeldBack{Tool: change.Subject, Reason: whyHeld(change)})
+		}
+	}
+	return given, heldBack
+}
+
+// Call makes a call that the model asked for. Whatever goes wrong becomes its result.
+func (t *Turn) Call(ctx context.Context, serverID int64, tool, arguments string, progress func(content.Progress)) (content.Result, chat.CallState) {
+	i := slices.IndexFunc(t.members, func(m *member) bool { return m.ID == serverID && m.leftOut == nil })
+	if i < 0 {
+		return refusal("that server is not available in this turn"), chat.CallStateDenied
+	}
+	c := call{server: t.members[i].Server, tool: tool, arguments: arguments, progress: progress}
+	result, state, err := c.run(ctx)
+
+	// What the user is told of a held or failed server quotes it, so the model is told less.
+	var told plain
+	switch {
+	case err == nil:
+		return result, state
+	case state != chat.CallStateDenied:
+		return refusal(err.Error()), state
+	case errors.As(err, &told):
+		return refusal(string(told)), state
+	default:
+		return refusal("the call was not made, because the tool is not available now"), state
+	}
+}
+
+func refusal(reason string) content.Result {
+	return content.Result{Blocks: []content.Block{content.Text("Foyer: " + reason + ".")}, IsError: true}
+}

@@ -1,0 +1,118 @@
+// Package host is what the window and the command line can do. It coordinates:
+// each server's life is in package server, and the way to the model is in package gate.
+package host
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"foyer/host/ask"
+	"foyer/host/card"
+	"foyer/host/server"
+	"foyer/host/trust"
+	"foyer/host/web"
+	"foyer/store"
+	"foyer/store/vault"
+)
+
+// Options are what a host needs of whoever drives it.
+type Options struct {
+	Version string
+	Asker   ask.Asker
+	// OpenURL opens a page in the user's browser.
+	OpenURL func(url string) error
+	// Notify, if set, hears that something is worth reading again. It must not block.
+	Notify func(Event)
+}
+
+// A Host starts no server until one is needed, or [Host.Watch] runs.
+type Host struct {
+	Servers *server.Set
+	Policy  *trust.Guard
+	Vault   *vault.Vault
+
+	store   *store.Store
+	web     *web.Client
+	finder  card.Finder
+	options Options
+
+	life     context.Context
+	end      context.CancelFunc
+	workers  sync.WaitGroup
+	watching atomic.Bool
+
+	mu      sync.Mutex
+	turns   map[int64]*turn
+	unsaved map[int64]string         // by chat: why its last turn failed, where even that could not be stored
+	origins map[string]server.Origin // of discovered cards, by draft.Draft.CardID
+}
+
+// New returns a host on a store, which must outlast it.
+func New(s *store.Store, options Options) *Host {
+	h := &Host{
+		Vault: vault.New(s), store: s, web: web.New(web.Options{}), options: options,
+		turns: map[int64]*turn{}, unsaved: map[int64]string{}, origins: map[string]server.Origin{},
+	}
+	h.life, h.end = context.WithCancel(context.Background())
+	h.Policy = trust.NewGuard(s.Dir, h.web)
+	h.finder = card.Finder{Web: h.web, Verifier: h.Policy.Verifier()}
+	h.Servers = server.NewSet(&server.Services{
+		Store: s, Vault: h.Vault, Web: h.web, Policy: h.Policy, Finder: h.finder,
+		Asker: options.Asker, OpenURL: options.OpenURL, Version: options.Version,
+		OnState:    func() { h.notify(TopicServers, 0) },
+		OnActivity: func() { h.notify(TopicActivity, 0) },
+		OnResource: func(id int64) { h.notify(TopicResource, id) },
+	})
+	return h
+}
+
+// Close stops the turns, saving what they have, and ends the servers.
+func (h *Host) Close() {
+	h.end()
+	h.workers.Wait()
+	h.Servers.Close()
+	h.web.CloseIdle()
+}
+
+// Watch keeps every server connected, and follows what other processes write
+// to the database and the policy, until the host closes.
+func (h *Host) Watch() {
+	if h.watching.Swap(true) {
+		return
+	}
+	h.workers.Go(func() {
+		known, _ := h.store.Generation(h.life)
+		ticker := time.NewTicker(watchInterval)
+		defer ticker.Stop()
+		for {
+			// A database that cannot be read is reported by whatever the user does next.
+			_ = h.Servers.Sync(h.life)
+			if generation, err := h.store.Generation(h.life); err == nil && generation != known {
+				known = generation
+				for _, topic := range []Topic{TopicServers, TopicChats, TopicMessages, TopicActivity, TopicSettings} {
+					h.notify(topic, 0)
+				}
+			}
+			select {
+			case <-ticker.C:
+			case <-h.life.Done():
+				return
+			}
+		}
+	})
+}
+
+// SavePolicy writes the user's policy, which applies at once.
+func (h *Host) SavePolicy(policy trust.Policy) error {
+	defer h.notify(TopicServers, 0)
+	defer h.notify(TopicSettings, 0)
+	return h.Policy.Save(policy)
+}
+
+func (h *Host) notify(topic Topic, id int64) {
+	if h.options.Notify != nil {
+		h.options.Notify(Event{Topic: topic, ID: id})
+	}
+}

@@ -1,0 +1,100 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"math"
+	"slices"
+
+	"foyer/host/chat"
+	"foyer/store"
+)
+
+// Messages returns part of a chat, oldest first.
+func (h *Host) Messages(ctx context.Context, chatID int64, r Range) ([]chat.Message, error) {
+	limit := int64(min(cmp.Or(max(r.Limit, 0), pageSize), maxPage))
+	if r.After > 0 {
+		return h.pageAfter(ctx, chatID, r.After, limit)
+	}
+	messages, err := h.pageBefore(ctx, chatID, cmp.Or(r.Before, math.MaxInt64), limit)
+	slices.Reverse(messages)
+	return messages, err
+}
+
+func (h *Host) pageBefore(ctx context.Context, chatID, id, limit int64) ([]chat.Message, error) {
+	return readPage(h, chatID, func() ([]store.MessagesBeforeRow, error) { return h.store.MessagesBefore(ctx, chatID, id, limit) })
+}
+
+func (h *Host) pageAfter(ctx context.Context, chatID, id, limit int64) ([]chat.Message, error) {
+	return readPage(h, chatID, func() ([]store.MessagesAfterRow, error) { return h.store.MessagesAfter(ctx, chatID, id, limit) })
+}
+
+func readPage[Row store.MessagesBeforeRow | store.MessagesAfterRow](h *Host, chatID int64, query func() ([]Row, error)) ([]chat.Message, error) {
+	// Asked before and after, since a turn may begin or end during the query.
+	running := h.turnOf(chatID)
+	rows, err := query()
+	if err != nil {
+		return nil, err
+	}
+	running = cmp.Or(running, h.turnOf(chatID))
+
+	messages := make([]chat.Message, len(rows))
+	for i, r := range rows {
+		row := store.MessagesAfterRow(r)
+		m, err := store.Parse[chat.Message](row.Rest)
+		if err != nil {
+			return nil, err
+		}
+		m.ID, m.Text = row.ID, row.Text
+		if m.Status == chat.StatusStreaming && (running == nil || m.ID <= running.after) {
+			chat.Settle(&m) // a crash left it so
+		}
+		messages[i] = m
+	}
+	return messages, nil
+}
+
+// after yields the messages that follow an ID, oldest first.
+func (h *Host) after(ctx context.Context, chatID, id int64) iter.Seq2[chat.Message, error] {
+	return pages(id, func(from int64) ([]chat.Message, error) { return h.pageAfter(ctx, chatID, from, pageSize) }, messageID)
+}
+
+func (h *Host) newest(ctx context.Context, chatID int64) iter.Seq2[chat.Message, error] {
+	return pages(math.MaxInt64, func(from int64) ([]chat.Message, error) { return h.pageBefore(ctx, chatID, from, pageSize) }, messageID)
+}
+
+func messageID(m chat.Message) int64 { return m.ID }
+
+// pages reads rows a page at a time, each page from the ID of the last row.
+func pages[T any](from int64, read func(from int64) ([]T, error), id func(T) int64) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for from := from; ; {
+			page, err := read(from)
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+			for _, row := range page {
+				if !yield(row, nil) {
+					return
+				}
+				from = id(row)
+			}
+			if len(page) < pageSize {
+				return
+			}
+		}
+	}
+}
+
+// columns parts a message into its text, which is indexed for search, and the rest.
+func columns(m chat.Message) (text, rest string) {
+	text, m.Text, m.ID = m.Text, "", 0
+	return text, store.JSON(m)
+}
+
+func addMessage(ctx context.Context, q *store.Queries, chatID int64, m chat.Message, receipt string) (int64, error) {
+	text, rest := columns(m)
+	return q.AddMessage(ctx, store.AddMessageParams{ChatID: chatID, Role: string(m.Role), Text: text, Rest: rest, Receipt: receipt})
+}

@@ -1,0 +1,60 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// Search finds the latest messages, in any chat, that contain every word of the query.
+func (h *Host) Search(ctx context.Context, query string) ([]Hit, error) {
+	words := strings.Fields(strings.ReplaceAll(query, "\x00", " "))
+	if len(words) == 0 {
+		return nil, nil
+	}
+	if len(words) > maxSearchWords {
+		return nil, fmt.Errorf("search for at most %d words", maxSearchWords)
+	}
+	matches, err := h.store.Search(ctx, words, maxHits)
+	if err != nil {
+		return nil, err
+	}
+
+	for i, word := range words {
+		words[i] = regexp.QuoteMeta(word)
+	}
+	anyWord, err := regexp.Compile("(?i)" + strings.Join(words, "|"))
+	if err != nil {
+		return nil, fmt.Errorf("cannot search for that: %w", err)
+	}
+	hits := make([]Hit, len(matches))
+	for i, match := range matches {
+		hits[i] = Hit{ChatID: match.ChatID, Title: match.Title, MessageID: match.MessageID, Snippet: snippet(match.Text, anyWord)}
+	}
+	return hits, nil
+}
+
+// snippet cuts out the text around the first match, as alternating plain and matching parts.
+func snippet(text string, anyWord *regexp.Regexp) []string {
+	start := 0
+	if first := anyWord.FindStringIndex(text); first != nil {
+		start = first[0]
+		for range snippetLead {
+			_, size := utf8.DecodeLastRuneInString(text[:start])
+			start -= size
+		}
+	}
+	excerpt := fmt.Sprintf("%.*s", snippetLength, text[start:])
+	if start > 0 {
+		excerpt = "…" + excerpt
+	}
+
+	var parts []string
+	end := 0
+	for _, match := range anyWord.FindAllStringIndex(excerpt, -1) {
+		parts, end = append(parts, excerpt[end:match[0]], excerpt[match[0]:match[1]]), match[1]
+	}
+	return append(parts, excerpt[end:])
+}

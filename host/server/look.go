@@ -1,0 +1,148 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"foyer/host/client"
+	"foyer/host/consent"
+)
+
+// look reads the offer, connecting first if need be, and answers those who asked.
+func (s *Server) look(ctx context.Context, l *link) error {
+	s.mu.Lock()
+	l.asked++
+	asked, failedBefore := l.asked, l.err != nil
+	select {
+	case <-l.request: // this look answers it
+	default:
+	}
+	s.mu.Unlock()
+
+	var seen *sighting
+	var err error
+	if l.conn != nil {
+		seen, err = s.sight(ctx, l)
+		// One failure may be a hiccup, and is no reason to end the calls that are running.
+		if err != nil && !needsSignIn(err) && (failedBefore || l.conn.Err() != nil) {
+			s.fail(l, err)
+		}
+	}
+	if l.conn == nil {
+		if err = s.connect(ctx, l); err == nil {
+			seen, err = s.sight(ctx, l)
+		}
+	}
+	if ctx.Err() != nil {
+		return err
+	}
+	s.remember(ctx, l, seen, err)
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l.answered, l.err = asked, err
+	if err == nil && s.link == l {
+		s.seen = seen
+	}
+	s.announce()
+	return err
+}
+
+func (s *Server) sight(ctx context.Context, l *link) (*sighting, error) {
+	limited, cancel := context.WithTimeout(ctx, readLimit)
+	defer cancel()
+	offer, err := l.conn.Read(limited)
+	if err != nil && limited.Err() != nil {
+		return nil, fmt.Errorf("it did not list its tools within %v", readLimit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return signedIn(ctx, &sighting{offer: offer, name: l.conn.Name()}, l.session)
+}
+
+func (s *Server) connect(ctx context.Context, l *link) error {
+	s.awaitCard(ctx, s.checkCard())
+	// A retry can come long after the last check. If the server is now barred, this cancels ctx.
+	standing, err := s.Standing(ctx)
+	if err != nil || ctx.Err() != nil {
+		return errors.Join(err, ctx.Err())
+	}
+	rec := standing.rec
+	secrets, err := s.secrets(ctx, rec)
+	if err != nil {
+		return err
+	}
+
+	config := client.Config{
+		Launch: l.launch, Secrets: secrets, Route: rec.Route, Log: s.log, Version: s.Version, Ask: s.Ask,
+		OnChange:   func() { poke(l.notice) },
+		OnResource: func(string) { s.OnResource(s.ID) },
+	}
+	if !l.launch.Local() {
+		if l.session == nil {
+			session, err := s.newSession(ctx, rec, func() { poke(l.notice) })
+			if err != nil {
+				return err
+			}
+			s.mu.Lock()
+			l.session = session
+			s.mu.Unlock()
+		}
+		guarded := *s.Web.From(rec.Typed)
+		guarded.Transport = l.session.Transport(guarded.Transport)
+		config.HTTP = &guarded
+	}
+
+	c, err := client.Connect(ctx, config)
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l.conn = &connection{Client: c, redactor: redactor(secrets), opened: time.Now()}
+	return nil
+}
+
+// remember stores what a look found that is new: the route, the state for
+// listings, and a line of activity for a change.
+func (s *Server) remember(ctx context.Context, l *link, seen *sighting, failure error) {
+	rec, err := s.current(ctx)
+	if err != nil || !l.serves(rec) {
+		return
+	}
+	route, state, noticed := rec.Route, StateFailed, rec.Noticed
+	var d consent.Difference
+	switch {
+	case needsSignIn(failure):
+		state = StateSignIn
+	case failure == nil:
+		d = s.cacheDiff(rec, seen)
+		route, state, noticed = l.conn.Route(), rec.stateWith(d), ""
+		if state == StateNeedsReview {
+			noticed = d.Fingerprint()
+		}
+	}
+	if route == rec.Route && state == rec.LastState && noticed == rec.Noticed {
+		return
+	}
+	// None of this opens the gate, so the server works even if it cannot be stored.
+	_ = s.update(ctx, func(e edit) error {
+		news := noticed != "" && noticed != e.Noticed
+		e.Route, e.LastState, e.Noticed = route, state, noticed
+		if !news {
+			return nil
+		}
+		return e.note("changed", "", describe(e.name, d))
+	})
+}
+
+func (s *Server) cacheDiff(rec *record, seen *sighting) consent.Difference {
+	d := rec.diff(seen)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.diff = cachedDiff{rec, seen, d}
+	return d
+}
