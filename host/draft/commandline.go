@@ -11,7 +11,7 @@ import (
 )
 
 // The shell's own quoting would also wrap --flag=value, which needs none.
-var plainArg = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+var plainArg = regexp.MustCompile(`^[\w@%+,./-][\w@%+=:,./-]*$`)
 
 // CommandLine is the exact, uncut command, quoted as for a shell, with
 // invisible characters spelled out. For a remote server it is the URL.

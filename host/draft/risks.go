@@ -25,7 +25,7 @@ var commandRisks = []struct {
 }{
 	{regexp.MustCompile(`(?i)` + program(`sudo|doas|pkexec|runas|gsudo|su`)),
 		"Runs as administrator", "It could change anything on this computer. MCP servers rarely need that."},
-	{regexp.MustCompile(`(?is)` + program(download) + `.*\|.*` + program(interpreter) + `|` + program(interpreter) + ".*[(`]\\s*(?:" + download + `)\s`),
+	{regexp.MustCompile(`(?is)` + program(download) + `.*\|(?:.*[\s/|])?(?:` + interpreter + `)\s` + `|` + program(interpreter) + ".*[(`]\\s*(?:" + download + `)\s`),
 		"Runs a script straight from the internet", "The script can be different at each start, and Foyer cannot show it to you."},
 	{regexp.MustCompile(`(?is)base64\s+(?:-d|--decode).*\||` + program(`powershell|pwsh`) + `(?:.*\s)?-(?:e|ec|enc|encodedcommand)\s`),
 		"Runs encoded commands", "What it does cannot be read from the command."},

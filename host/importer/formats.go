@@ -23,9 +23,8 @@ func syntaxError(format string, line int, hint string) error {
 	return fmt.Errorf("line %d is not valid %s: look there, and just before, for %s", line, format, hint)
 }
 
-// checkShape refuses what would exhaust a parser's stack or memory. comment is
-// how the format starts one.
-func checkShape(text, comment string) error {
+// checkJSONShape refuses what would exhaust the parser's stack or memory.
+func checkJSONShape(text string) error {
 	depth, values := 0, 0
 	skipTo := func(i int, end string) int {
 		if n := strings.Index(text[i:], end); n >= 0 {
@@ -41,9 +40,9 @@ func checkShape(text, comment string) error {
 					i++
 				}
 			}
-		case strings.HasPrefix(text[i:], comment):
+		case strings.HasPrefix(text[i:], "//"):
 			i = skipTo(i, "\n")
-		case comment == "//" && strings.HasPrefix(text[i:], "/*"):
+		case strings.HasPrefix(text[i:], "/*"):
 			i = skipTo(i+2, "*/")
 		case c == '[' || c == '{':
 			depth++
@@ -77,7 +76,7 @@ func parseJSON(text string) (any, error) {
 	// Curly quotes inside a valid file's strings are meant, so try it as it is first.
 	line := 1
 	for _, attempt := range slices.Compact([]string{text, straighten.Replace(text)}) {
-		if err := checkShape(attempt, "//"); err != nil {
+		if err := checkJSONShape(attempt); err != nil {
 			return nil, err
 		}
 		value, err := hujson.Parse([]byte(attempt))
@@ -119,10 +118,30 @@ func fromJSON(value hujson.Value) any {
 	return nil
 }
 
-func parseTOML(text string) (any, error) {
-	if err := checkShape(text, "#"); err != nil {
-		return nil, err
+func parseTOML(text string) (any, error) { return parseSettings(text, tomlTree, "=", "[", "{", ",") }
+
+func parseYAML(text string) (any, error) {
+	return parseSettings(text, yamlTree, ": ", ":\n", "- ", "-\n", "? ", "[", "{", ",")
+}
+
+// parseSettings runs a parser whose time grows with the square of the number of
+// keys. The marks that can begin a key or value are counted first.
+func parseSettings(text string, parse func(string) (any, error), marks ...string) (any, error) {
+	count := 0
+	for _, mark := range marks {
+		count += strings.Count(text, mark)
 	}
+	if count > maxKeys {
+		return nil, fmt.Errorf("the config has more than about %d keys and values: copy just the part that lists the servers", maxKeys)
+	}
+	tree, err := parse(text)
+	if straight := straighten.Replace(text); err != nil && straight != text {
+		return parse(straight)
+	}
+	return tree, err
+}
+
+func tomlTree(text string) (any, error) {
 	var tree map[string]any
 	if err := toml.Unmarshal([]byte(text), &tree); err != nil {
 		var failed *toml.DecodeError
@@ -176,10 +195,7 @@ func fromTOML(value any, rank map[string]int) any {
 	return fmt.Sprint(value)
 }
 
-func parseYAML(text string) (any, error) {
-	if err := checkShape(text, "#"); err != nil {
-		return nil, err
-	}
+func yamlTree(text string) (any, error) {
 	file, err := parser.ParseBytes([]byte(text), 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		line := 1

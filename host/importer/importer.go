@@ -30,7 +30,7 @@ func ReadFile(path string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	data, err := load(path, maxSize)
+	data, err := load(path, MaxSize)
 	if err != nil {
 		return Result{}, err
 	}
@@ -66,7 +66,7 @@ const comments = `(?:\s|//.*|/\*(?s:.*?)\*/)*`
 var (
 	looksJSON = regexp.MustCompile(`^` + comments + `(?:\{|\[\s*\{|["“”][^"“”\n]*["“”]\s*:)`)
 	looksYAML = regexp.MustCompile(`^(?:\s|#.*\n)*(?:---|%YAML|(?:- +)?'?[\w.-]+'? *:(?:\s|$))`)
-	looksTOML = regexp.MustCompile(`^(?:\s|#.*\n)*(?:\[|[\w.-]+[ \t]+=|mcp_servers[.=])|(?m:^[ \t]*\[\s*mcp_servers\b)`)
+	looksTOML = regexp.MustCompile(`^(?:\s|#.*\n)*(?:\[|[\w.-]+[ \t\x{a0}]+=|mcp_servers[.=])|(?m:^[ \t]*\[\s*mcp_servers\b)`)
 	fence     = regexp.MustCompile("(?m)^[ \t]*(?:```|~~~)[^`\n]*$")
 
 	parsers = map[string]func(string) (any, error){".json": parseJSON, ".jsonc": parseJSON, ".toml": parseTOML, ".yaml": parseYAML, ".yml": parseYAML}
@@ -128,8 +128,8 @@ func read(data []byte, path string) (Result, error) {
 }
 
 func decode(data []byte) (string, error) {
-	if len(data) > maxSize {
-		return "", fmt.Errorf("this is larger than %d MiB: copy just the part that lists the servers", maxSize>>20)
+	if len(data) > MaxSize {
+		return "", fmt.Errorf("this is larger than %d MiB: copy just the part that lists the servers", MaxSize>>20)
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {

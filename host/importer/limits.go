@@ -1,8 +1,9 @@
 package importer
 
 const (
-	maxSize     = 32 << 20  // bytes in a config
-	maxValues   = 2_000_000 // values in a config, which bounds the memory for its tree
+	MaxSize     = 32 << 20  // bytes in a config
+	maxValues   = 2_000_000 // values in JSON, which bounds the memory for its tree
+	maxKeys     = 15_000    // keys and values in TOML or YAML
 	maxDepth    = 200       // brackets open at once
 	maxServers  = 1000
 	maxSettings = 1000     // arguments, variables and headers of one server
