@@ -18,7 +18,7 @@ import {
   Visible,
   type Tone,
 } from '../ui'
-import '../ui/section.css'
+import { Page } from '../ui/Section'
 import './activity.css'
 
 const page = 100
@@ -60,56 +60,56 @@ export function ActivityScreen() {
 
   if (list.data?.length === 0 && !server && !before) {
     return (
-      <Empty icon={History} title="Nothing has happened yet">
-        Add a server in the Servers panel. Each approval, change and tool call is then recorded here.
-      </Empty>
+      <Page title="Activity">
+        <Empty icon={History} title="Nothing has happened yet">
+          Add a server in the Servers panel. Each approval, change and tool call is then recorded here.
+        </Empty>
+      </Page>
     )
   }
   return (
-    <div className="screen">
-      <div className="stack screen-content activity">
-        <div className="row">
-          <Select
-            aria-label="Server"
-            value={server}
-            onChange={(event) => {
-              setServer(event.target.value)
-              setTrail([])
-            }}
-          >
-            <option value="">All servers</option>
-            {servers.data?.map((name) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
-            ))}
-          </Select>
-          <span className="grow" />
-          <Button icon={Download} disabled={save.pending} onClick={() => save.run('csv')}>
-            Export CSV
-          </Button>
-          <Button icon={Download} disabled={save.pending} onClick={() => save.run('json')}>
-            Export JSON
-          </Button>
-        </div>
-        <ErrorNotice error={list.error ?? servers.error ?? save.error} />
-        {exported && (
-          <Notice tone="ok" onDismiss={() => setExported('')}>
-            Saved as {exported}
-          </Notice>
-        )}
-        <ul className="rows" aria-label="Activity, newest first">
-          {lines.map((line) => (
-            <Line key={line.id} line={line} />
+    <Page title="Activity" className="activity">
+      <div className="row">
+        <Select
+          aria-label="Server"
+          value={server}
+          onChange={(event) => {
+            setServer(event.target.value)
+            setTrail([])
+          }}
+        >
+          <option value="">All servers</option>
+          {servers.data?.map((name) => (
+            <option key={name} value={name}>
+              {name}
+            </option>
           ))}
-        </ul>
-        <div className="row">
-          {before && <Button onClick={() => setTrail(trail.slice(0, -1))}>Newer</Button>}
-          <span className="grow" />
-          {older && <Button onClick={() => setTrail([...trail, older.id])}>Older</Button>}
-        </div>
+        </Select>
+        <span className="grow" />
+        <Button icon={Download} disabled={save.pending} onClick={() => save.run('csv')}>
+          Export CSV
+        </Button>
+        <Button icon={Download} disabled={save.pending} onClick={() => save.run('json')}>
+          Export JSON
+        </Button>
       </div>
-    </div>
+      <ErrorNotice error={list.error ?? servers.error ?? save.error} />
+      {exported && (
+        <Notice tone="ok" onDismiss={() => setExported('')}>
+          Saved as {exported}
+        </Notice>
+      )}
+      <ul className="rows" aria-label="Activity, newest first">
+        {lines.map((line) => (
+          <Line key={line.id} line={line} />
+        ))}
+      </ul>
+      <div className="row">
+        {before && <Button onClick={() => setTrail(trail.slice(0, -1))}>Newer</Button>}
+        <span className="grow" />
+        {older && <Button onClick={() => setTrail([...trail, older.id])}>Older</Button>}
+      </div>
+    </Page>
   )
 }
 

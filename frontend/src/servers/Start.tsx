@@ -1,5 +1,5 @@
 import { ChevronRight, FileJson, FolderOpen, Import, type LucideIcon } from 'lucide-react'
-import { useEffect, useEffectEvent, useState } from 'react'
+import { useState } from 'react'
 import { api } from '../api'
 import { useRead } from '../api/query'
 import type { Result as Imported } from '../api/types/importer'
@@ -7,8 +7,6 @@ import { useSignal } from '../api/useSignal'
 import { Button, Dialog, ErrorNotice, Field, Spinner, Textarea, useAction } from '../ui'
 import { FolderField } from './EntryForm'
 import type { Found } from './Wizard'
-
-const maxConfigBytes = 32 << 20
 
 interface Props {
   text: string
@@ -28,11 +26,6 @@ async function resolve(imported: Imported): Promise<Found> {
 const readPath = (path: string) => api().Wizard.ReadFile(path).then(resolve)
 const readText = (text: string) => api().Wizard.Read(text).then(resolve)
 
-async function readDropped(file: File) {
-  if (file.size > maxConfigBytes) throw new Error(`${file.name} is over 32 MiB, too large for a config file.`)
-  return readText(await file.text())
-}
-
 /** The wizard's first step. Nothing here starts a server. */
 export function Start({ text, onText, onFound, onClose }: Props) {
   const [way, setWay] = useState<'files' | 'import'>()
@@ -47,7 +40,6 @@ export function Start({ text, onText, onFound, onClose }: Props) {
     setWay(chosen)
   }
   useSignal('dropped', ([path]) => path && find.run(() => readPath(path)))
-  useDroppedFile((file) => find.run(() => readDropped(file)))
 
   const back = (
     <Button className="footer-start" onClick={() => choose(undefined)}>
@@ -193,21 +185,4 @@ function Way({
       <ChevronRight />
     </button>
   )
-}
-
-/** Takes a file dropped anywhere on the page. */
-function useDroppedFile(onFile: (file: File) => void) {
-  const handle = useEffectEvent((event: DragEvent) => {
-    if (!event.dataTransfer?.types.includes('Files')) return
-    event.preventDefault()
-    const file = event.type === 'drop' && event.dataTransfer.files[0]
-    if (file) onFile(file)
-  })
-  useEffect(() => {
-    const listening = new AbortController()
-    for (const type of ['dragover', 'drop'] as const) {
-      window.addEventListener(type, (event) => handle(event), { signal: listening.signal })
-    }
-    return () => listening.abort()
-  }, [])
 }

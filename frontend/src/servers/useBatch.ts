@@ -32,20 +32,38 @@ export const canAllow = ({ chosen, busy, stage }: Item) => chosen && !busy && st
 export const canSave = ({ chosen, busy, stage }: Item) =>
   chosen && !busy && (stage.is === 'form' || stage.is === 'proposed')
 
+const isComplete = ({ disabled, blanks = [] }: Draft) =>
+  !disabled && blanks.every((blank) => blank.optional || blank.value || blank.default)
+
+const proposed = async (entry: Entry): Promise<Stage> => ({
+  is: 'proposed',
+  proposal: await api().Wizard.Propose(toDraft(entry)),
+})
+
 /** Takes several servers through both agreements, each at its own pace. */
 export function useBatch(drafts: Draft[]) {
   const [items, setItems] = useState(() =>
-    drafts.map((draft, key): Item => ({ key, entry: toEntry(draft), chosen: true, stage: { is: 'form' } })),
+    drafts.map((draft, key): Item => ({
+      key,
+      entry: toEntry(draft),
+      chosen: true,
+      stage: { is: 'form' },
+      busy: isComplete(draft),
+    })),
   )
   const change = (key: number, part: Partial<Item>) =>
     setItems((all) => all.map((item) => (item.key === key ? { ...item, ...part } : item)))
 
-  function step(key: number, next: () => Promise<Stage>) {
-    change(key, { busy: true, problem: undefined })
-    next().then(
+  function settle(key: number, next: Promise<Stage>) {
+    next.then(
       (stage) => change(key, { busy: false, stage }),
       (error: unknown) => change(key, { busy: false, problem: sentence(error) }),
     )
+  }
+
+  function step(key: number, next: () => Promise<Stage>) {
+    change(key, { busy: true, problem: undefined })
+    settle(key, next())
   }
 
   async function offer(key: number, id: number, moved = false): Promise<Stage> {
@@ -54,15 +72,8 @@ export function useBatch(drafts: Draft[]) {
   }
 
   function propose(key: number, entry: Entry) {
-    change(key, { entry })
-    step(key, async () => {
-      try {
-        return { is: 'proposed', proposal: await api().Wizard.Propose(toDraft(entry)) }
-      } catch (error) {
-        change(key, { stage: { is: 'form' } })
-        throw error
-      }
-    })
+    change(key, { entry, stage: { is: 'form' } })
+    step(key, () => proposed(entry))
   }
 
   function save({ key, entry }: Item) {
@@ -87,9 +98,7 @@ export function useBatch(drafts: Draft[]) {
   }
 
   const proposeAll = useEffectEvent(() => {
-    for (const { key, entry } of items) {
-      if (!entry.original.disabled && entry.blanks.every((blank) => blank.optional || blank.value)) propose(key, entry)
-    }
+    for (const { key, entry, busy } of items) if (busy) settle(key, proposed(entry))
   })
   useEffect(() => proposeAll(), [])
 

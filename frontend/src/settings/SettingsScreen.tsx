@@ -6,7 +6,7 @@ import type { ModelRef, Preferences, Settings } from '../api/types/host'
 import type { Provider } from '../api/types/llm'
 import { Button, Confirm, count, Dialog, ErrorNotice, Field, Input, Notice, Select, Textarea, useAction } from '../ui'
 import { Fact, Facts } from '../ui/Facts'
-import { Section } from '../ui/Section'
+import { Page, Section } from '../ui/Section'
 import { KeyringNotice } from './KeyringNotice'
 import { PolicyEditor } from './PolicyEditor'
 import { ProviderForm } from './ProviderForm'
@@ -14,25 +14,23 @@ import { ProviderForm } from './ProviderForm'
 export function SettingsScreen() {
   const { data: settings, error } = useSettings()
   return (
-    <div className="screen">
-      <div className="stack screen-content">
-        <ErrorNotice error={error} />
-        <KeyringNotice />
-        {settings && (
-          <>
-            <Providers settings={settings} />
-            <Defaults settings={settings} />
-            <PolicyEditor />
-            <Section title="About">
-              <Facts>
-                <Fact name="Version">{settings.version}</Fact>
-                <Fact name="Data folder">{settings.dataDir}</Fact>
-              </Facts>
-            </Section>
-          </>
-        )}
-      </div>
-    </div>
+    <Page title="Settings">
+      <ErrorNotice error={error} />
+      <KeyringNotice />
+      {settings && (
+        <>
+          <Providers settings={settings} />
+          <Defaults settings={settings} />
+          <PolicyEditor />
+          <Section title="About">
+            <Facts>
+              <Fact name="Version">{settings.version}</Fact>
+              <Fact name="Data folder">{settings.dataDir}</Fact>
+            </Facts>
+          </Section>
+        </>
+      )}
+    </Page>
   )
 }
 
