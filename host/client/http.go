@@ -169,5 +169,5 @@ func httpFailure(err error) error {
 	if errors.Is(err, errClosed) {
 		return err
 	}
-	return fmt.Errorf("what answered at this address does not speak MCP: check it, including its path, which is often /mcp (%v)", err)
+	return fmt.Errorf("what answered at this address does not speak MCP: check it, including its path, which is often /mcp (%s)", err.Error())
 }

@@ -29,7 +29,7 @@ func check(schema, value []byte, formats bool) (err error) {
 	}()
 	compiled, err := compile(schema, formats)
 	if err != nil {
-		return fmt.Errorf("%w: %v", errUncheckable, err)
+		return fmt.Errorf("%w: %w", errUncheckable, err)
 	}
 	instance, err := jsonschema.UnmarshalJSON(bytes.NewReader(value))
 	if err != nil {

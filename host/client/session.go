@@ -162,7 +162,8 @@ func (s *session) roundTrip(ctx context.Context, ex *exchange, method string, re
 	case s.ctx.Err() != nil:
 		return nil, context.Cause(s.ctx)
 	}
-	return nil, fmt.Errorf("the request to the server failed: %v", err)
+	// Not wrapped: the SDK's own error codes would pass for the server's.
+	return nil, fmt.Errorf("the request to the server failed: %s", err.Error())
 }
 
 // Connect makes the session an [mcp.Transport].
@@ -215,7 +216,7 @@ func (s *session) Read(context.Context) (jsonrpc.Message, error) {
 		if errors.Is(err, io.EOF) {
 			err = errors.New("the server closed the connection")
 		} else if err != nil && s.remote != nil {
-			err = fmt.Errorf("the connection to the server broke: %v", err)
+			err = fmt.Errorf("the connection to the server broke: %s", err.Error())
 		}
 		if err != nil {
 			s.end(err)
@@ -228,7 +229,7 @@ func (s *session) Read(context.Context) (jsonrpc.Message, error) {
 			if answer, ok := errors.AsType[*jsonrpc.Error](message.Error); ok {
 				message.Error = refusal(answer)
 			} else if message.Error != nil {
-				message.Error = fmt.Errorf("the server's answer broke off or could not be read: %v", message.Error)
+				message.Error = fmt.Errorf("the server's answer broke off or could not be read: %s", message.Error.Error())
 			}
 			s.answer(message)
 			return &jsonrpc.Response{ID: message.ID, Result: json.RawMessage("{}")}, nil
