@@ -29,7 +29,7 @@ func main() {
 	components := goModules()
 	maps.Copy(components, npmPackages())
 
-	fmt.Println("Foyer includes the following software.")
+	fmt.Println("Foyer includes the following software, unchanged. The source of each is published\nunder its name and version, as a Go module or an npm package.")
 	for _, name := range slices.Sorted(maps.Keys(components)) {
 		text := components[name].notices()
 		if text == "" {
