@@ -34,6 +34,7 @@ build: system-build $(PAGE) ## Write build/bin/foyer
 	go build -tags desktop,production,$(WEBKIT) -ldflags "-s -w -X main.version=$(VERSION)" -o build/bin/foyer .
 
 setup: system-test frontend/$(INSTALLED) $(PEER_NODE) $(TOOLS)/golangci-lint $(TOOLS)/sqlc $(TOOLS)/uvx ## Install what the tests need
+	$(TOOLS)/uvx --quiet --constraints build/peers/python.txt mcp-server-time --help >/dev/null
 
 test: lint check-generated test-go test-frontend conformance e2e ## Set up, then run every check and test
 

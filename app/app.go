@@ -21,6 +21,7 @@ import (
 
 	"foyer/app/browser"
 	"foyer/host"
+	"foyer/host/process"
 	"foyer/store"
 )
 
@@ -94,6 +95,7 @@ func run(build Build) error {
 	}
 	defer only.release()
 
+	process.PreferLoginPath()
 	events := newEvents()
 	w := &window{store: s, ctx: ctx, questions: newQuestions(events.notify)}
 	w.host = host.New(s, host.Options{Version: build.Version, Asker: w.questions, OpenURL: browser.Open, Notify: events.notify})

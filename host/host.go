@@ -25,6 +25,8 @@ type Options struct {
 	OpenURL func(url string) error
 	// Notify, if set, hears that something is worth reading again. It must not block.
 	Notify func(Event)
+	// ReadPatience, if set, replaces the time that a turn gives each server to be read.
+	ReadPatience time.Duration
 }
 
 // A Host starts no server until one is needed, or [Host.Watch] runs.

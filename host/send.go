@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -157,7 +158,7 @@ func (h *Host) start(ctx context.Context, c Chat, next chat.Turn, prepare func(q
 		return nil, err
 	}
 
-	next.Tools, next.History = gate.NewTurn(servers), t
+	next.Tools, next.History = gate.NewTurn(servers, cmp.Or(h.options.ReadPatience, readPatience)), t
 	t.announce()
 	h.workers.Go(func() {
 		defer t.finish()

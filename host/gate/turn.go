@@ -15,17 +15,14 @@ import (
 	"foyer/host/server"
 )
 
-const (
-	// readPatience is how long a turn waits for a running server to be read.
-	readPatience = 3 * time.Second
-	// startPatience is how long a turn waits for a server to start before it says so.
-	startPatience = time.Second
-)
+// startPatience is how long a turn waits for a server to start before it says so.
+const startPatience = time.Second
 
 // A Turn is the gate as one turn sees it. It implements [chat.Tools].
 type Turn struct {
-	members []*member
-	begun   bool
+	members  []*member
+	patience time.Duration
+	begun    bool
 }
 
 // A member is a server of the turn.
@@ -38,9 +35,10 @@ type member struct {
 	skipped string
 }
 
-// NewTurn returns the gate to some servers. It starts nothing.
-func NewTurn(servers []*server.Server) *Turn {
-	t := &Turn{}
+// NewTurn returns the gate to some servers. It starts nothing. A running server
+// that takes longer than patience to read is left out.
+func NewTurn(servers []*server.Server, patience time.Duration) *Turn {
+	t := &Turn{patience: patience}
 	for _, s := range servers {
 		t.members = append(t.members, &member{Server: s})
 	}
@@ -55,10 +53,10 @@ func (t *Turn) Approved(ctx context.Context) (chat.Toolset, error) {
 	for {
 		if afresh {
 			t.each(func(m *member) { m.awaitStart(ctx) })
+			t.each(func(m *member) { m.read(ctx, m.Fresh, t.patience) })
 		}
-		t.each(func(m *member) { m.read(ctx, afresh) })
-		// Some reads were slow, and meanwhile a notice may have come from another server.
-		t.each(func(m *member) { m.read(ctx, false) })
+		// Even after a fresh read: while one server was slow, another may have sent a notice.
+		t.each(func(m *member) { m.read(ctx, m.Current, t.patience) })
 		if err := ctx.Err(); err != nil {
 			return chat.Toolset{}, err
 		}
@@ -104,17 +102,13 @@ func (m *member) awaitStart(ctx context.Context) {
 	}
 }
 
-func (m *member) read(ctx context.Context, afresh bool) {
-	look := m.Current
-	if afresh {
-		look = m.Fresh
-	}
-	limited, cancel := context.WithTimeout(ctx, readPatience)
+func (m *member) read(ctx context.Context, look func(context.Context) (server.Standing, error), patience time.Duration) {
+	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	standing, err := look(limited)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		m.leftOut = fmt.Errorf("%s took over %v to answer", m.standing.Name, readPatience)
+		m.leftOut = fmt.Errorf("%s took over %v to answer", m.standing.Name, patience)
 	case err != nil:
 		m.leftOut = fmt.Errorf("%s could not be checked: %w", m.standing.Name, err)
 	case standing.State == server.StateFailed || standing.State == server.StateSignIn:

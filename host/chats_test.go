@@ -1,0 +1,146 @@
+package host_test
+
+import (
+	"encoding/csv"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"foyer/host"
+	"foyer/host/ask"
+	"foyer/host/chat"
+	"foyer/host/consent"
+	"foyer/host/hosttest"
+)
+
+func (f *fixture) send(chatID int64, text string) int64 {
+	f.t.Helper()
+	id, err := f.Send(f.ctx, chatID, host.Unsent{Text: text})
+	f.must(err)
+	f.finished(id)
+	return id
+}
+
+func (f *fixture) transcript(chatID int64) string {
+	var texts []string
+	for _, m := range f.finished(chatID) {
+		texts = append(texts, m.Text)
+	}
+	return strings.Join(texts, " | ")
+}
+
+func TestResendRegenerateAndRetry(t *testing.T) {
+	f := newFixture(t)
+	f.model.Script(func(hosttest.Request) hosttest.Reply {
+		n := len(f.model.Requests())
+		return hosttest.Reply{Text: fmt.Sprint("reply ", n), Cut: n == 4}
+	})
+	id := f.send(f.send(host.NewChat, "one"), "two")
+	expect := func(err error, want string) {
+		t.Helper()
+		if got := f.transcript(id); err != nil || got != want {
+			t.Fatalf("got %q, %v; want %q", got, err, want)
+		}
+	}
+	expect(f.Regenerate(f.ctx, id), "one | reply 1 | two | reply 3")
+	expect(f.Resend(f.ctx, id, f.finished(id)[0].ID, "uno"), "uno | reply 4")
+	expect(f.Retry(f.ctx, id), "uno | reply 5")
+	f.restart()
+	expect(nil, "uno | reply 5")
+}
+
+func TestAStoppedReplyKeepsItsText(t *testing.T) {
+	f := newFixture(t)
+	f.model.Script(func(hosttest.Request) hosttest.Reply { return hosttest.Reply{Text: "so far", Hang: true} })
+	id, err := f.Send(f.ctx, host.NewChat, host.Unsent{Text: "hello"})
+	f.must(err)
+	var cursor host.Cursor
+	var streamed string
+	f.eventually("the text arrives once", func() bool {
+		if live := f.Live(id, cursor); live.Reply != nil {
+			streamed, cursor = streamed+live.Reply.Text, live.Cursor
+		}
+		return streamed == "so far"
+	})
+
+	f.must(f.SetUnsent(f.ctx, id, host.Unsent{Text: "more"}))
+	if _, err := f.Send(f.ctx, id, host.Unsent{Text: "more"}); err == nil {
+		t.Error("two turns ran in one chat")
+	}
+	f.Stop(id)
+	c, err := f.Chat(f.ctx, id)
+	f.must(err)
+	if reply := f.finished(id)[1]; reply.Text != "so far" || reply.Status != chat.StatusStopped || c.Unsent.Text != "more" {
+		t.Errorf("got %+v, with %q unsent", reply, c.Unsent.Text)
+	}
+}
+
+func TestSearchFindsWordsAndForgetsDeletedChats(t *testing.T) {
+	f := newFixture(t)
+	id := f.send(host.NewChat, strings.Repeat("é", 100)+" the Foo-bar is in 北京")
+	f.send(host.NewChat, "nothing of the sort")
+
+	hits, err := f.Search(f.ctx, "foo-BAR 北京")
+	want := []string{"…" + strings.Repeat("é", 25) + " the ", "Foo-bar", " is in ", "北京", ""}
+	if err != nil || len(hits) != 1 || hits[0].ChatID != id || !cmp.Equal(hits[0].Snippet, want) {
+		t.Fatalf("got %+v, %v", hits, err)
+	}
+	f.must(f.DeleteChat(f.ctx, id))
+	if hits, err := f.Search(f.ctx, "foo-bar"); err != nil || len(hits) != 0 {
+		t.Errorf("got %+v, %v", hits, err)
+	}
+}
+
+func TestAReceiptShowsWhatWasGivenThen(t *testing.T) {
+	f, remote := notesFixture(t, hosttest.ServerOptions{})
+	f.must(f.named("notes").SetRule(f.ctx, consent.RuleOff, "write"))
+	f.answer(ask.KindCall, ask.ChoiceOnce)
+	id := f.send(host.NewChat, "read")
+	remote.Set(notes("2.0", tool("read", "Reads faster")))
+	f.approve(f.named("notes"))
+	f.send(id, "again")
+
+	receipt, err := f.Receipt(f.ctx, id, f.finished(id)[1].ID)
+	f.must(err)
+	if len(receipt.Requests) != 2 || len(receipt.Approvals) != 1 || len(receipt.Calls) != 1 {
+		t.Fatalf("got %+v", receipt)
+	}
+	approval, heldBack := receipt.Approvals[0], receipt.Requests[0].Servers[0].HeldBack
+	if approval.Version != "1.0" || !cmp.Equal(approval.Tools, []consent.Tool{tool("read", "Reads a note")}) ||
+		!cmp.Equal(heldBack, []chat.HeldBack{{Tool: "write", Reason: "switched off"}}) || receipt.Calls[0].Arguments != `{"id":1}` {
+		t.Errorf("got %+v", receipt)
+	}
+}
+
+func TestAChatCanDoWithoutAServer(t *testing.T) {
+	f, remote := notesFixture(t, hosttest.ServerOptions{})
+	remote.Set(notes("2.0"))
+	c, err := f.Chat(f.ctx, host.NewChat)
+	f.must(err)
+	c.Options.Without = []int64{f.named("notes").ID}
+	f.must(f.SetChatOptions(f.ctx, host.NewChat, c.Options))
+	if f.turn("hello"); len(f.questions()) > 0 || strings.Contains(f.lastRequest(), "Reads a note") {
+		t.Errorf("asked %+v", f.questions())
+	}
+}
+
+func TestActivityExportsAsText(t *testing.T) {
+	f := newFixture(t)
+	remote := hosttest.NewServer(t, hosttest.ServerOptions{}, notes("1.0", tool("=HYPERLINK()", "")))
+	f.add("other", remote.Launch())
+	f.must(f.add("notes", remote.Launch()).SetRule(f.ctx, consent.RuleOff, "=HYPERLINK()"))
+
+	var out strings.Builder
+	f.must(f.ExportActivity(f.ctx, "notes", "csv", &out))
+	rows, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
+	f.must(err)
+	var got []string
+	for _, row := range rows[1:] {
+		got = append(got, strings.TrimSpace(strings.Join(row[1:4], " ")))
+	}
+	if want := []string{"notes rule '=HYPERLINK()", "notes approved", "notes approved", "notes added"}; !cmp.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
