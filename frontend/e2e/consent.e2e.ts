@@ -8,7 +8,7 @@ import { commandLine, focused, serversOn } from './servers.ts'
 
 async function enterProvider(page: Page, model: Model, key: string) {
   await page.getByRole('radio', { name: 'Custom' }).check()
-  await page.getByLabel('Address').fill(model.url)
+  await page.getByLabel('Address', { exact: true }).fill(model.url)
   await page.getByLabel('API key').fill(key)
   await page.getByRole('button', { name: 'Fetch models' }).click()
 }

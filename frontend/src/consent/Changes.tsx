@@ -21,11 +21,7 @@ const kinds: Record<Kind, { name: string; meaning?: string }> = {
   version: { name: 'Version' },
 }
 
-const fieldNames = new Map([
-  ['claims', 'Claims it'],
-  ['result', 'Result'],
-])
-const fieldName = ({ name }: Field) => fieldNames.get(name) ?? name.charAt(0).toUpperCase() + name.slice(1)
+const fieldName = ({ name }: Field) => (name === 'claims' ? 'Claims it' : name.charAt(0).toUpperCase() + name.slice(1))
 const isSchema = ({ name }: Field) => name === 'arguments' || name === 'result'
 const isProse = ({ name }: Field) => name === 'title' || name === 'description' || name === 'claims'
 
@@ -52,6 +48,7 @@ export function Changes({ changes, first = false }: { changes: Change[]; first?:
 function Item({ change, first }: { change: Change; first: boolean }) {
   const { kind, subject, before, after, fields = [] } = change
   const named = kind === 'tool' || kind === 'prompt'
+  const title = before ? undefined : fields.find((field) => field.name === 'title')
   const oneLine = !named && kind !== 'launch' && kind !== 'instructions'
   const name = kind === 'version' && subject === 'card' ? 'Version on its card' : kinds[kind].name
   return (
@@ -61,6 +58,11 @@ function Item({ change, first }: { change: Change; first: boolean }) {
         {named && (
           <span className="mono change-name verbatim">
             <Visible text={subject} />
+          </span>
+        )}
+        {title && (
+          <span className="muted verbatim change-values">
+            <Text text={title.after} />
           </span>
         )}
         {oneLine && <Values before={before} after={after} />}
@@ -80,7 +82,7 @@ function Item({ change, first }: { change: Change; first: boolean }) {
       {kind === 'instructions' && (
         <p className="verbatim">{before ? <TextDiff before={before} after={after} /> : <Text text={after} />}</p>
       )}
-      {before ? <FieldDiffs fields={fields} /> : <Definition fields={fields} />}
+      {before ? <FieldDiffs fields={fields} /> : <Definition fields={fields.filter((field) => field !== title)} />}
     </li>
   )
 }
@@ -120,7 +122,7 @@ function Definition({ fields }: { fields: Field[] }) {
     <>
       {said.map((field) => (
         <p key={field.name} className={field.name === 'description' ? 'verbatim' : 'verbatim muted small'}>
-          {field.name !== 'description' && `${fieldName(field)}${field.name === 'claims' ? '' : ':'} `}
+          {field.name !== 'description' && `${fieldName(field)} `}
           <Text text={field.after} />
         </p>
       ))}

@@ -12,6 +12,11 @@ test('marks only the words that differ, and joins a rewritten phrase', () => {
   ])
 })
 
+test('a small word that a rewrite happens to keep does not split it', () => {
+  const runs = markWords('Returns the best matches', 'Returns all. Put the whole chat')
+  expect(runs.map((run) => run.text)).toEqual(['Returns ', 'the best matches', 'all. Put the whole chat'])
+})
+
 test.each(['\u200b', '\u202e', '\u{e0041}', '\n', ' '])('marks an added %j', (hidden) => {
   const added = markWords('Reads a note.', `Reads a note.${hidden}`).filter((run) => run.kind === 'added')
   expect(added).toEqual([{ kind: 'added', text: hidden }])

@@ -8,6 +8,7 @@ export interface Run {
 // The cost of a diff grows with length times edits, so both are bounded.
 const maxLength = 200_000
 const maxEdits = 400
+const smallGap = /^ ?\p{L}{0,3} ?$/u
 
 /** Marks the words that differ. Past the bounds, all from the first difference to the last is marked. */
 export function markWords(before: string, after: string): Run[] {
@@ -38,22 +39,36 @@ function markMiddle(before: string, after: string): Run[] {
       : undefined
   if (!parts) return replacement(before, after)
 
-  // Edits with only a space between them are joined, so a rewritten phrase reads as one.
-  const runs: Run[] = []
-  let removed = ''
-  let added = ''
-  parts.forEach((part, index) => {
-    if (part.removed) removed += part.value
-    else if (part.added) added += part.value
-    else if (part.value === ' ' && removed && added && index < parts.length - 1) {
-      removed += ' '
-      added += ' '
-    } else {
-      runs.push(...replacement(removed, added), { kind: 'same', text: part.value })
-      removed = added = ''
+  const edits: Edit[] = []
+  let edit: Edit = { gap: '', removed: '', added: '' }
+  for (const { value, added, removed } of parts) {
+    if (removed) edit.removed += value
+    else if (added) edit.added += value
+    else {
+      append(edits, edit)
+      edit = { gap: value, removed: '', added: '' }
     }
-  })
-  return [...runs, ...replacement(removed, added)]
+  }
+  append(edits, edit)
+  return edits.flatMap(({ gap, removed, added }) => [{ kind: 'same', text: gap }, ...replacement(removed, added)])
+}
+
+/** An edit, and the unchanged text before it. */
+interface Edit {
+  gap: string
+  removed: string
+  added: string
+}
+
+/** A space or a small word that a rewritten phrase happens to keep would break it into pieces, so it joins them. */
+function append(edits: Edit[], next: Edit) {
+  const last = edits.at(-1)
+  const isEmpty = (edit: Edit) => !edit.removed && !edit.added
+  const rewrites = (edit: Edit) => edit.removed !== '' && edit.added !== ''
+  if (last && !isEmpty(last) && !isEmpty(next) && (rewrites(last) || rewrites(next)) && smallGap.test(next.gap)) {
+    last.removed += next.gap + next.removed
+    last.added += next.gap + next.added
+  } else edits.push(next)
 }
 
 const replacement = (removed: string, added: string): Run[] => [

@@ -4,41 +4,16 @@ import type { Candidate, Proposal } from '../api/types/host'
 import { CardView } from '../consent/CardView'
 import { Choices, reviewOptions } from '../consent/Choices'
 import { AcceptUnencrypted, isUnencrypted, LocalWarning, ReviewBody } from '../consent/ReviewBody'
-import { Button, Dialog, ErrorNotice, Switch, useAction, Visible } from '../ui'
-import { toDraft, toEntry, withLock, type Entry } from './entry'
+import { Button, Dialog, ErrorNotice, useAction, Visible } from '../ui'
+import { toDraft, toEntry, type Entry } from './entry'
 import { EntryForm } from './EntryForm'
+import { LockSwitch } from './LockSwitch'
 import { ReviewDialog } from './ReviewDialog'
 
 interface Props {
   candidate: Candidate
   onBack: () => void
   onClose: () => void
-}
-
-export function LockSwitch({
-  entry,
-  busy,
-  onChange,
-}: {
-  entry: Entry
-  busy: boolean
-  onChange: (entry: Entry) => void
-}) {
-  const locked = !entry.original.unlocked
-  return (
-    <div className="field">
-      <Switch
-        label="Keep the version I approved"
-        checked={locked}
-        onChange={(on) => !busy && onChange(withLock(entry, on))}
-      />
-      <p className="muted small">
-        {locked
-          ? 'A newer release is offered as an update, and runs only if you agree.'
-          : 'It may fetch and run new code at any start, before Foyer can ask you.'}
-      </p>
-    </div>
-  )
 }
 
 /** The form, then "Connect?", then the stored server's review. What was typed outlasts all three. */
@@ -90,7 +65,7 @@ export function AddOne({ candidate: { draft, card }, onBack, onClose }: Props) {
     )
   }
 
-  const { review, lockable } = proposal
+  const { review } = proposal
   if (id !== undefined) return <ReviewDialog id={id} name={proposal.draft.name} onBack={backToForm} onClose={onClose} />
   return (
     <Dialog
@@ -121,7 +96,7 @@ export function AddOne({ candidate: { draft, card }, onBack, onClose }: Props) {
         <LocalWarning review={review} />
       </div>
       {isUnencrypted(review) && <AcceptUnencrypted checked={accepted} onChange={setAccepted} />}
-      {lockable && <LockSwitch entry={entry} busy={propose.pending} onChange={propose.run} />}
+      <LockSwitch proposal={proposal} entry={entry} busy={propose.pending} onChange={propose.run} />
     </Dialog>
   )
 }

@@ -3,8 +3,8 @@ import type { Result as Imported } from '../api/types/importer'
 import { Choices, type Option } from '../consent/Choices'
 import { AcceptUnencrypted, isUnencrypted, LocalWarning, ReviewBody } from '../consent/ReviewBody'
 import { Badge, Button, Checkbox, count, Dialog, Disclosure, Empty, ErrorNotice, Notice, Spinner, Visible } from '../ui'
-import { LockSwitch } from './AddOne'
 import { EntryForm } from './EntryForm'
+import { LockSwitch } from './LockSwitch'
 import { Moved } from './ReviewDialog'
 import { Failure, Progress, SignIn, usePage } from './Trouble'
 import { canAllow, canConnect, canSave, useBatch, type Batch, type Item } from './useBatch'
@@ -172,9 +172,12 @@ function Body({ item: { key, entry, stage, busy = false, problem }, batch }: Row
               onChange={(accepted) => batch.change(key, { stage: { ...stage, accepted } })}
             />
           )}
-          {stage.proposal.lockable && (
-            <LockSwitch entry={entry} busy={busy} onChange={(next) => batch.propose(key, next)} />
-          )}
+          <LockSwitch
+            proposal={stage.proposal}
+            entry={entry}
+            busy={busy}
+            onChange={(next) => batch.propose(key, next)}
+          />
         </>
       )
     case 'offered':

@@ -98,6 +98,11 @@ export function ServerPage({ view, open, onClose }: { view: View; open: Opens; o
   )
 }
 
+const transports = new Map([
+  ['streamable-http', 'Streamable HTTP'],
+  ['sse', 'HTTP+SSE'],
+])
+
 function About({ page: { view, card, transport, protocol, prompts, instructions } }: { page: Page }) {
   return (
     <>
@@ -111,7 +116,9 @@ function About({ page: { view, card, transport, protocol, prompts, instructions 
           )}
         </Fact>
         <Fact name="Version">{view.version && <Visible text={view.version} />}</Fact>
-        <Fact name="Protocol">{protocol && <Visible text={`MCP ${protocol} over ${transport}`} />}</Fact>
+        <Fact name="Protocol">
+          {protocol && <Visible text={`MCP ${protocol} over ${transports.get(transport ?? '') ?? transport}`} />}
+        </Fact>
         <Fact name="Cost">{view.tokens && `About ${compact(view.tokens)} tokens in each request`}</Fact>
         <Listed name="Prompts" items={prompts?.map((prompt) => prompt.name)} />
       </Facts>

@@ -82,8 +82,3 @@ export function toDraft(entry: Entry): Draft {
     client: entry.clientId.trim() ? { id: entry.clientId.trim(), secret: entry.clientSecret } : undefined,
   }
 }
-
-export const withLock = (entry: Entry, on: boolean): Entry => ({
-  ...entry,
-  original: { ...entry.original, unlocked: !on },
-})

@@ -72,8 +72,14 @@ export function useBatch(drafts: Draft[]) {
   }
 
   function propose(key: number, entry: Entry) {
-    change(key, { entry, stage: { is: 'form' } })
-    step(key, () => proposed(entry))
+    change(key, { entry })
+    step(key, () =>
+      proposed(entry).catch((error: unknown) => {
+        // The last proposal no longer matches the entry.
+        change(key, { stage: { is: 'form' } })
+        throw error
+      }),
+    )
   }
 
   function save({ key, entry }: Item) {

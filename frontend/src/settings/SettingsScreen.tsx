@@ -36,7 +36,7 @@ export function SettingsScreen() {
 
 let lastChange: Promise<unknown> = Promise.resolve()
 
-/** One change at a time, each on top of the last, since a field saves as it is left and the next may follow at once. */
+/** One change at a time, each on top of the last, since fields save as they are edited. */
 function prefer(change: Partial<Preferences>) {
   const { Settings } = api()
   const save = async () => Settings.SetPreferences({ ...(await Settings.Get()).preferences, ...change })
@@ -151,7 +151,7 @@ function Defaults({ settings: { providers = [], preferences, override } }: { set
           <Textarea
             rows={3}
             defaultValue={preferences.systemPrompt}
-            onBlur={(event) => set.run({ systemPrompt: event.target.value })}
+            onChange={(event) => set.run({ systemPrompt: event.target.value })}
           />
         </Field>
       </Section>
