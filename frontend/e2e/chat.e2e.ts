@@ -1,8 +1,10 @@
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { chatOn, held, said } from './chat.ts'
 import { checkAccessibility, startFoyer, startModel } from './harness/index.ts'
+import { installed } from './harness/paths.ts'
+import { run } from './harness/process.ts'
 
 async function start({ dark = false } = {}) {
   const model = await startModel()
@@ -134,6 +136,28 @@ test('a chat has its own model, system prompt and context size', async () => {
   expect(model.requests).toHaveLength(1)
   expect(said(other.requests[0], 'system')?.[0]).toContain('Answer in French.')
   expect(JSON.stringify(other.requests[0])).not.toContain('and so on')
+})
+
+test('a chat is exported through the system’s own dialog', async () => {
+  const { model, foyer, page, chat } = await start()
+  model.reply({ text: 'Worth keeping.' })
+  await chat.send('Say something')
+  await chat.shows('10 out')
+
+  const acceptDialog = ['search', '--onlyvisible', '--name', 'Export', 'windowfocus', 'key', '--window', '0', 'Return']
+  const saved = page.getByText('Saved to ')
+  for (const [format, opening] of Object.entries({ Markdown: '#', JSON: '{' })) {
+    await chat.button('Export chat').click()
+    await checkAccessibility(page)
+    await page.getByRole('menuitem', { name: format }).click()
+    await expect
+      .poll(() => run(installed('xdotool'), acceptDialog, foyer.desktop.env).then(() => saved.count()))
+      .toBe(1)
+    const file = readFileSync((await saved.innerText()).replace('Saved to ', ''), 'utf8')
+    expect(file[0]).toBe(opening)
+    expect(file).toContain('Worth keeping.')
+    await chat.button('Dismiss').click()
+  }
 })
 
 const png = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='

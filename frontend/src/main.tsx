@@ -6,9 +6,11 @@ import { followChanges, queries } from './api/query'
 import { App } from './App'
 import { Crashed } from './shell/Crashed'
 import { takeDrops } from './shell/drops'
+import { bindUndo } from './shell/undo'
 
 followChanges()
 takeDrops()
+bindUndo()
 
 const root = createRoot(document.getElementById('root')!, {
   onUncaughtError(error) {

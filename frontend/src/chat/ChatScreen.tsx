@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState, useSyncExternalStore } from 'react'
+import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react'
 import { api } from '../api'
 import { sentence, useQuestions } from '../api/query'
 import { ErrorNotice, lazily, useAction } from '../ui'
@@ -38,6 +38,13 @@ export function ChatScreen({ id, messageId, onCreated, onAddServer }: Props) {
     return () => window.removeEventListener('keydown', stopOnEscape)
   })
 
+  // An answered question takes the focus with it.
+  const foot = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    if (questions.length === 0 && document.activeElement === document.body)
+      foot.current?.querySelector('textarea')?.focus()
+  }, [questions.length])
+
   return (
     <div className="chat" data-new={id === 0}>
       <ChatHeader id={id} draft={draft} />
@@ -51,7 +58,7 @@ export function ChatScreen({ id, messageId, onCreated, onAddServer }: Props) {
           </div>
         ))}
       </div>
-      <div className="chat-column chat-foot stack">
+      <div className="chat-column chat-foot stack" ref={foot}>
         <ErrorNotice error={error ?? stop.error} />
         {draft && (
           <Composer

@@ -36,12 +36,19 @@ export function useFiles(id: number, onAttach: (blocks: Block[]) => void) {
     },
     onPaste: (event: ClipboardEvent) => {
       const { files, types } = event.clipboardData
+      // WebKitGTK keeps a copied picture out of the event, but lets it be read during one.
+      if (types.length === 0) void copiedPictures().then(attachFiles, () => {})
       // Office programs copy text together with a picture of it.
       if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return
       event.preventDefault()
       attachFiles([...files])
     },
   }
+}
+
+async function copiedPictures() {
+  const items = (await navigator.clipboard.read()).filter((item) => item.types.includes('image/png'))
+  return Promise.all(items.map(async (item) => new File([await item.getType('image/png')], 'Pasted image.png')))
 }
 
 function base64(file: File) {

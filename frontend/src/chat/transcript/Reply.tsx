@@ -4,7 +4,7 @@ import { api } from '../../api'
 import type { Message } from '../../api/types/chat'
 import { compact, CopyButton, Disclosure, ErrorNotice, IconButton, lazily, Spinner, useAction } from '../../ui'
 import { Markdown } from '../markdown/Markdown'
-import { endings } from './Ending'
+import { Ending, endings } from './Ending'
 import { ToolCall } from './ToolCall'
 
 const ReceiptDialog = lazily(() => import('./ReceiptDialog').then((m) => m.ReceiptDialog))
@@ -22,7 +22,6 @@ export const Reply = memo(function Reply({ chatId, message, turn, isLast }: Prop
   const { text, reasoning, calls, notices = [], status, error } = message
   const streaming = status === 'streaming'
   const thinking = streaming && !text && !calls
-  // The chat's last reply has its ending said in full, below it.
   const ending = !isLast && endings[status]?.title
   return (
     <article className="reply" aria-label="Reply" aria-busy={streaming}>
@@ -50,6 +49,7 @@ export const Reply = memo(function Reply({ chatId, message, turn, isLast }: Prop
         <ToolCall key={index} call={call} />
       ))}
       {ending && <Aside text={`${ending}. ${error ?? ''}`} />}
+      {isLast && <Ending chatId={chatId} last={message} />}
       {turn && <TurnActions chatId={chatId} last={message} turn={turn} canRegenerate={isLast} />}
     </article>
   )

@@ -49,7 +49,7 @@ export function Transcript({ feed, openAt, sent }: Props) {
           ))}
           <div className="transcript-end">
             <ErrorNotice error={error} />
-            {last && !running && <Ending chatId={feed.id} last={last} />}
+            {last?.role === 'user' && !running && <Ending chatId={feed.id} last={last} />}
             {last && running && !writing && !asking && <Spinner label="Working…" />}
           </div>
         </div>
