@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -11,8 +12,6 @@ type Match struct {
 	MessageID, ChatID int64
 	Title, Text       string
 }
-
-var likeEscaper = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
 
 // Search returns the newest messages that contain all the words, taken literally.
 func (s *Store) Search(ctx context.Context, words []string, limit int) ([]Match, error) {
@@ -26,8 +25,8 @@ func (s *Store) Search(ctx context.Context, words []string, limit int) ([]Match,
 			continue
 		}
 		// Too short for the index of trigrams.
-		conditions = append(conditions, `m.text LIKE ? ESCAPE '\'`)
-		args = append(args, "%"+likeEscaper.Replace(word)+"%")
+		conditions = append(conditions, "m.text GLOB ?")
+		args = append(args, anyCase(word))
 	}
 	if len(phrases) > 0 {
 		from, order = "message_index i JOIN messages m ON m.id = i.rowid", "i.rowid"
@@ -51,4 +50,17 @@ func (s *Store) Search(ctx context.Context, words []string, limit int) ([]Match,
 		matches = append(matches, m)
 	}
 	return matches, rows.Err()
+}
+
+// anyCase returns a GLOB pattern for text that contains word. LIKE ignores the case of ASCII only.
+func anyCase(word string) string {
+	pattern := "*"
+	for _, r := range word {
+		if lower, upper := unicode.ToLower(r), unicode.ToUpper(r); lower != upper || strings.ContainsRune("*?[", r) {
+			pattern += "[" + string([]rune{r, lower, upper}) + "]"
+		} else {
+			pattern += string(r)
+		}
+	}
+	return pattern + "*"
 }
