@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +20,9 @@ import (
 	"foyer/host/server"
 	"foyer/store"
 )
+
+// readPatience is zero, for the host's own, except in tests.
+var readPatience time.Duration
 
 // A session is one run of a command.
 type session struct {
@@ -94,7 +98,7 @@ func (s *session) withHost(run func() error) error {
 	if data.Notice != "" {
 		say("%s", data.Notice)
 	}
-	s.Host = host.New(data, host.Options{Version: s.version, Asker: s.terminal, OpenURL: openURL})
+	s.Host = host.New(data, host.Options{Version: s.version, Asker: s.terminal, OpenURL: openURL, ReadPatience: readPatience})
 	defer s.Close()
 	return run()
 }

@@ -20,6 +20,14 @@ func inert(text string) string {
 	return escape(strings.ReplaceAll(text, "\r\n", "\n"), func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })
 }
 
+// An inertWriter must be given whole characters in each write.
+type inertWriter struct{ to io.Writer }
+
+func (w inertWriter) Write(text []byte) (int, error) {
+	_, err := io.WriteString(w.to, inert(string(text)))
+	return len(text), err
+}
+
 // revealed also shows what would be invisible, for text that the user is asked to judge.
 func revealed(text string) string { return escape(text, consent.Hidden) }
 

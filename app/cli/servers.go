@@ -62,7 +62,13 @@ func (s *session) set() *cobra.Command {
 }
 
 func (s *session) rule() *cobra.Command {
-	return s.serverCommand("rule NAME TOOL ask|allow|off", "Set a tool's rule", cobra.ExactArgs(3), func(named *server.Server, args []string) error {
+	isRule := func(_ *cobra.Command, args []string) error {
+		if !slices.Contains([]consent.Rule{consent.RuleAsk, consent.RuleAllow, consent.RuleOff}, consent.Rule(args[2])) {
+			return usage("the rule must be ask, allow or off")
+		}
+		return nil
+	}
+	return s.serverCommand("rule NAME TOOL ask|allow|off", "Set a tool's rule", cobra.MatchAll(cobra.ExactArgs(3), isRule), func(named *server.Server, args []string) error {
 		return named.SetRule(s.ctx, consent.Rule(args[2]), args[1])
 	})
 }
@@ -84,7 +90,7 @@ func (s *session) log() *cobra.Command {
 	var only string
 	c := s.command("log", "Show the activity record, newest first", cobra.NoArgs, func([]string) error {
 		if s.json {
-			return s.ExportActivity(s.ctx, only, "json", os.Stdout)
+			return s.ExportActivity(s.ctx, only, "json", inertWriter{os.Stdout})
 		}
 		for line, err := range s.AllActivity(s.ctx, only) {
 			if err == nil {

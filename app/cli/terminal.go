@@ -55,6 +55,9 @@ func (t *terminal) Ask(ctx context.Context, q ask.Question) (ask.Answer, error) 
 	if len(choices) == 0 {
 		return ask.Answer{}, ask.ErrUnanswered
 	}
+	if q.Kind == ask.KindCall && !t.present {
+		say("There is no terminal to ask on. To answer yes, give --allow-tools.")
+	}
 	choice, err := t.choose(ctx, choices...)
 	if err != nil || q.Kind != ask.KindForm || choice != ask.ChoiceAccept {
 		return ask.Answer{Choice: choice}, err

@@ -17,12 +17,18 @@ import (
 )
 
 func (s *session) call() *cobra.Command {
-	return s.serverCommand("call NAME TOOL [JSON]", "Call an approved tool", cobra.RangeArgs(2, 3), func(named *server.Server, args []string) error {
-		arguments := append(args, "{}")[2]
+	arguments := "{}"
+	readArguments := func(_ *cobra.Command, args []string) error {
+		if len(args) == 3 {
+			arguments = args[2]
+		}
 		var object map[string]json.RawMessage
 		if json.Unmarshal([]byte(arguments), &object) != nil || object == nil {
 			return usage(`the arguments must be a JSON object, such as '{"path": "notes.txt"}'`)
 		}
+		return nil
+	}
+	return s.serverCommand("call NAME TOOL [JSON]", "Call an approved tool", cobra.MatchAll(cobra.RangeArgs(2, 3), readArguments), func(named *server.Server, args []string) error {
 		result, err := gate.Call(s.ctx, named, args[1], arguments, func(p content.Progress) {
 			if p.Message != "" {
 				say("%s", oneLine(p.Message))
@@ -59,13 +65,17 @@ func resultText(result content.Result) string {
 func (s *session) ask() *cobra.Command {
 	var allowTools, skipHeld bool
 	c := s.command("ask PROMPT", "Run one turn with all enabled servers", cobra.MinimumNArgs(1), func(args []string) error {
+		prompt := strings.Join(args, " ")
+		if strings.TrimSpace(prompt) == "" {
+			return usage("the prompt is empty")
+		}
 		if allowTools {
 			s.terminal.given[ask.KindCall] = ask.ChoiceOnce
 		}
 		if skipHeld {
 			s.terminal.given[ask.KindReview] = ask.ChoiceSkip
 		}
-		replies, err := s.Ask(s.ctx, strings.Join(args, " "))
+		replies, err := s.Ask(s.ctx, prompt)
 		var answer chat.Message
 		for _, reply := range replies {
 			report(reply)

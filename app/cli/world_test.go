@@ -1,0 +1,142 @@
+package cli_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"foyer/host/content"
+	"foyer/host/hosttest"
+	"foyer/host/trust/trusttest"
+	"foyer/store/vault/vaulttest"
+)
+
+// A world is what one script's foyer can reach.
+type world struct {
+	t       testing.TB
+	model   *hosttest.Model
+	auth    *hosttest.Auth
+	server  *hosttest.Server
+	session *vaulttest.Session
+	public  sync.Map // the site's documents, by path
+}
+
+type worldKey struct{}
+
+// The model answers "call TOOL JSON" by calling it and repeating the result, and
+// anything else by listing the descriptions of its tools.
+func newWorld(t testing.TB) *world {
+	w := &world{t: t, model: hosttest.NewModel(t), auth: hosttest.NewAuth(t)}
+	w.auth.Set(func(rules *hosttest.AuthRules) { rules.TokenBytes = 32 })
+	w.model.Script(func(r hosttest.Request) hosttest.Reply {
+		switch words := strings.SplitN(r.Last().Content, " ", 3); {
+		case r.Last().Role == "tool":
+			return hosttest.Reply{Text: "Result: " + r.Last().Content}
+		case words[0] == "call":
+			return hosttest.Reply{Calls: []hosttest.ToolCall{{Name: r.ToolName(words[1]), Arguments: words[2]}}}
+		case words[0] == "fail":
+			return hosttest.Reply{Status: http.StatusUnauthorized, Text: "Incorrect API key: hush-model-key"}
+		}
+		var offered []string
+		for _, tool := range r.Tools {
+			offered = append(offered, tool.Description)
+		}
+		return hosttest.Reply{Text: fmt.Sprint("Offered: ", offered)}
+	})
+	return w
+}
+
+// serve starts a server at $SITE/mcp, or with the mode "stdio" as $COMMAND $RELAY $SOCKET.
+// "oauth" puts it behind a sign-in, and "token" behind the header X-Key: hush-header.
+// Its tools return their argument "text", as an error if they are named "fail".
+// With "form", which needs "legacy", they ask for values and return the answer.
+func (w *world) serve(ts *testscript.TestScript, args []string) {
+	has := func(mode string) bool { return slices.Contains(args, mode) }
+	w.server = hosttest.NewServer(w.t, hosttest.ServerOptions{Stdio: has("stdio"), Legacy: has("legacy")}, readScript(ts, args[len(args)-1]))
+	w.server.OnCall(func(_ context.Context, tool string, arguments json.RawMessage) content.Result {
+		var given struct{ Text string }
+		_ = json.Unmarshal(arguments, &given)
+		if tool == "leak" {
+			given.Text = "The key is hush-header."
+		}
+		return content.Result{Blocks: []content.Block{content.Text(given.Text)}, IsError: tool == "fail"}
+	})
+	if has("form") {
+		form := json.RawMessage(ts.ReadFile("form.json"))
+		w.server.Handle("tools/call", func(ctx context.Context, r *hosttest.Incoming) (any, error) {
+			answer, err := r.Ask(ctx, "elicitation/create", form)
+			return map[string]any{"content": []map[string]string{{"type": "text", "text": string(answer)}}}, err
+		})
+	}
+	if launch := w.server.Launch(); has("stdio") {
+		ts.Setenv("COMMAND", launch.Command)
+		ts.Setenv("RELAY", launch.Args[0])
+		ts.Setenv("SOCKET", launch.Args[1])
+		return
+	}
+
+	var site http.Handler = http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		switch document, public := w.public.Load(r.URL.Path); {
+		case public:
+			_, _ = out.Write(document.([]byte))
+		case r.URL.Path != "/mcp":
+			http.NotFound(out, r)
+		case has("token") && r.Header.Get("X-Key") != "hush-header":
+			http.Error(out, "Wrong key: "+r.Header.Get("X-Key"), http.StatusForbidden)
+		default:
+			w.server.Handler().ServeHTTP(out, r)
+		}
+	})
+	if has("oauth") {
+		site = w.auth.Protect(site)
+	}
+	web := httptest.NewServer(site)
+	w.t.Cleanup(func() {
+		w.server.Drop()
+		web.Close()
+	})
+	ts.Setenv("SITE", web.URL)
+}
+
+func (w *world) offer(ts *testscript.TestScript, args []string) {
+	w.server.Set(readScript(ts, args[0]))
+}
+
+func readScript(ts *testscript.TestScript, file string) (script hosttest.Script) {
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(file)), &script))
+	return script
+}
+
+// publish sets $ROOT, for a signed card, to the root that a policy must name.
+func (w *world) publish(ts *testscript.TestScript, args []string) {
+	const path = "/.well-known/mcp/server-card.json"
+	card := fmt.Appendf(nil, `{"name": "com.example/notes", "version": %q, "description": "Keeps notes.",
+		"remotes": [{"type": "streamable-http", "url": "%s/mcp"}]}`, args[0], ts.Getenv("SITE"))
+	if len(args) > 1 {
+		authority := trusttest.New(w.t)
+		w.public.Store(path+".sigstore.json", authority.Sign(card, trusttest.GitHub, trusttest.Workflow("some-org/notes", args[0])))
+		ts.Setenv("ROOT", authority.Root)
+	}
+	if slices.Contains(args, "tampered") {
+		card = append(card, '\n')
+	}
+	w.public.Store(path, card)
+}
+
+func (w *world) setAuth(ts *testscript.TestScript, args []string) {
+	w.auth.Set(func(rules *hosttest.AuthRules) { ts.Check(json.Unmarshal([]byte(args[0]), rules)) })
+}
+
+func (w *world) seen(ts *testscript.TestScript, _ []string) {
+	counts := w.auth.Counts()
+	fmt.Fprintf(ts.Stdout(), "model=%d starts=%d requests=%d calls=%d visits=%d revoked=%d asked=%v\n",
+		len(w.model.Requests()), w.server.Starts(), w.server.Requests(), len(w.server.Calls()), counts.Visits, counts.Revocations, counts.Asked)
+}
