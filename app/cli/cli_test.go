@@ -45,6 +45,7 @@ func TestMain(m *testing.M) {
 //	offer FILE            change what it presents
 //	publish VERSION [signed|tampered]  publish its card
 //	auth RULES            change its sign-in: fields of [hosttest.AuthRules], as JSON
+//	registry              start an npm registry that holds the package notes-server
 //	seen                  print what the model and the servers have seen
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -62,14 +63,15 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":   command((*world).exits),
-			"capture": command((*world).capture),
-			"keyring": command((*world).keyring),
-			"serve":   command((*world).serve),
-			"offer":   command((*world).offer),
-			"publish": command((*world).publish),
-			"auth":    command((*world).setAuth),
-			"seen":    command((*world).seen),
+			"exits":    command((*world).exits),
+			"capture":  command((*world).capture),
+			"keyring":  command((*world).keyring),
+			"serve":    command((*world).serve),
+			"offer":    command((*world).offer),
+			"publish":  command((*world).publish),
+			"auth":     command((*world).setAuth),
+			"registry": command((*world).registry),
+			"seen":     command((*world).seen),
 		},
 	})
 }

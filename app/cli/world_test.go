@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -133,6 +134,18 @@ func (w *world) publish(ts *testscript.TestScript, args []string) {
 
 func (w *world) setAuth(ts *testscript.TestScript, args []string) {
 	w.auth.Set(func(rules *hosttest.AuthRules) { ts.Check(json.Unmarshal([]byte(args[0]), rules)) })
+}
+
+// registry points npm at it, and sets $REGISTRY.
+func (w *world) registry(ts *testscript.TestScript, _ []string) {
+	registry := hosttest.NewRegistry(w.t)
+	registry.Publish("notes-server", "1.2.3")
+	var settings strings.Builder
+	for name, value := range registry.Env() {
+		fmt.Fprintf(&settings, "%s=%s\n", strings.ReplaceAll(strings.TrimPrefix(name, "npm_config_"), "_", "-"), value)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(".npmrc"), []byte(settings.String()), 0o600))
+	ts.Setenv("REGISTRY", registry.URL())
 }
 
 func (w *world) seen(ts *testscript.TestScript, _ []string) {
