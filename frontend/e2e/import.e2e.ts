@@ -61,14 +61,9 @@ test('another app’s three servers are imported on one screen, and answer in a 
 
 test('a locked npx server keeps its version after a newer one is published, until a review updates it', async () => {
   const model = await startModel()
-  const registry = await startRegistry()
-  await registry.publish('notes-server', '1.0.0')
   const foyer = await startFoyer({ model })
-  // Servers inherit no npm variables, so the registry is named where a user would name it.
-  const npmrc = Object.entries(registry.env).map(
-    ([name, value]) => `${name.replace('npm_config_', '').replace('_', '-')}=${value}`,
-  )
-  writeFileSync(join(foyer.desktop.home, '.npmrc'), npmrc.join('\n'))
+  const registry = await startRegistry(foyer.desktop)
+  await registry.publish('notes-server', '1.0.0')
   const { page } = foyer
   const chat = chatOn(page)
   const servers = serversOn(page)

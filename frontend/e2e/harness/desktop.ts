@@ -15,6 +15,7 @@ const busConfig = (folder: string) => `<busconfig>
 export class Desktop {
   readonly home = mkdtempSync(join(tmpdir(), 'foyer-home-'))
   readonly dataDir = join(this.home, 'data')
+  readonly npmrc = join(this.home, '.npmrc')
   readonly env: NodeJS.ProcessEnv = {
     HOME: this.home,
     FOYER_HOME: this.dataDir,
@@ -34,6 +35,7 @@ export class Desktop {
 
   async start({ keyring = true } = {}) {
     mkdirSync(join(this.home, 'run'), { mode: 0o700 })
+    writeFileSync(this.npmrc, 'offline=true\nupdate-notifier=false\n') // until a test starts a registry
     this.startBrowser()
 
     const display = this.launch(installed('Xvfb'), [
