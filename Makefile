@@ -69,8 +69,8 @@ look: setup build ## Drive the real window with no display: STEPS=shot:foyer.png
 test-live: setup build ## Try Foyer with a real local model
 	build/live.sh
 
-bench: setup build ## Measure speed and memory
-	go run -tags $(WEBKIT) ./build/bench
+bench: setup build build/bench/$(INSTALLED) ## Measure speed and memory; ONLY=name picks parts
+	go run ./build/bench $(ONLY)
 
 generate: $(TOOLS)/sqlc ## Write the SQL queries as Go, and the window's types as TypeScript
 	$(TOOLS)/sqlc generate -f store/sqlc.yaml
@@ -105,7 +105,7 @@ $(TOOLS)/golangci-lint:
 	$(GO_INSTALL) github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 $(TOOLS)/sqlc:
-	CGO_ENABLED=0 $(GO_INSTALL) github.com/sqlc-dev/sqlc/cmd/sqlc@$(SQLC_VERSION)
+	$(GO_INSTALL) github.com/sqlc-dev/sqlc/cmd/sqlc@$(SQLC_VERSION)
 
 $(TOOLS)/go-winres:
 	$(GO_INSTALL) github.com/tc-hib/go-winres@$(WINRES_VERSION)
