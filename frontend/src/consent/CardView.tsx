@@ -36,7 +36,11 @@ export function CardView({ card, address }: { card: Card | undefined; address: s
           <p className="row small signature" data-tone={signature.tone}>
             <signature.icon />
             <span>
-              {card ? <Visible text={card.signature.summary} /> : 'It has no card, so nothing says who runs it'}
+              {card ? (
+                <Visible text={card.signature.summary} />
+              ) : (
+                'Foyer has no card for it, so nothing says who runs it'
+              )}
             </span>
           </p>
         </div>

@@ -19,10 +19,9 @@ interface Props {
 export function Choices({ options, busy, onChoose }: Props) {
   const safe = useRef<HTMLButtonElement>(null)
   useEffect(() => {
-    // A key meant for a message or another question must not answer this one.
-    const active = document.activeElement
-    const typing = (active instanceof HTMLTextAreaElement || active instanceof HTMLInputElement) && active.value !== ''
-    if (!typing && !active?.closest('.question')) safe.current?.focus({ preventScroll: true })
+    // Once the dialog around it, if any, has taken the focus from the one beneath.
+    const timer = setTimeout(() => safe.current && focusUnlessInUse(safe.current))
+    return () => clearTimeout(timer)
   }, [])
   return options.map(({ choice, label, is, disabled }) => (
     <Button
@@ -38,6 +37,14 @@ export function Choices({ options, busy, onChoose }: Props) {
       {label}
     </Button>
   ))
+}
+
+/** A key meant for a message or another question must not answer this one. */
+function focusUnlessInUse(button: HTMLElement) {
+  const active = document.activeElement
+  const typing = (active instanceof HTMLTextAreaElement || active instanceof HTMLInputElement) && active.value !== ''
+  const elsewhere = active?.closest('.question')?.contains(button) === false
+  if (!typing && !elsewhere) button.focus({ preventScroll: true })
 }
 
 const agreements = { connect: 'Connect', allow: 'Allow', change: 'Approve' }

@@ -34,7 +34,7 @@ export function Frame({ icon: Icon, title, description, note, buttons, oneLine, 
       )}
       <div className="question-foot">
         {error && (
-          <p className="field-error question-note" role="alert">
+          <p className="field-error" role="alert">
             {error}
           </p>
         )}

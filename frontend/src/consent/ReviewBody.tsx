@@ -40,7 +40,7 @@ function LaunchView({ review: { launch, target, card, changes } }: { review: Rev
         </pre>
       )}
       <Facts>
-        <Fact name="Folder">{launch.dir && <Visible text={launch.dir} />}</Fact>
+        <Fact name="Runs in">{launch.dir && <Visible text={launch.dir} />}</Fact>
         <Fact name="Environment">
           {environment.length > 0 &&
             environment.map((line) => (
@@ -57,7 +57,7 @@ function LaunchView({ review: { launch, target, card, changes } }: { review: Rev
 
 export function LocalWarning({ review: { stage, launch } }: { review: Review }) {
   if (stage !== 'connect' || launch.url) return null
-  if (launch.builtin) return <Notice>This server is part of Foyer, and reaches only the folder named here.</Notice>
+  if (launch.builtin) return <Notice>This server is part of Foyer, and reaches only the folder that you chose.</Notice>
   return (
     <Notice tone="warning" title="A command runs with your rights">
       It can read, change and send whatever you can. Connect only if you trust where it came from.

@@ -7,7 +7,7 @@ import { EntryForm } from './EntryForm'
 import { LockSwitch } from './LockSwitch'
 import { Moved } from './ReviewDialog'
 import { Failure, Progress, SignIn, usePage } from './Trouble'
-import { canAllow, canConnect, canSave, useBatch, type Batch, type Item } from './useBatch'
+import { canAllow, canConnect, canSave, needsUser, useBatch, type Batch, type Item } from './useBatch'
 
 interface Props {
   imported: Imported
@@ -27,7 +27,7 @@ export function AddSeveral({ imported: { servers = [], skipped = [] }, onBack, o
   const busy = items.some((item) => item.chosen && item.busy)
   const connecting = connectable.length > 0 || untouched
   const allowing = !connecting && (busy || allowable.length > 0)
-  const troubled = items.filter(({ chosen, problem }) => chosen && problem).length
+  const troubled = items.filter(needsUser).length
   const command = items
     .flatMap(({ stage }) => (stage.is === 'proposed' ? stage.proposal.review : []))
     .find(({ launch }) => !launch.url && !launch.builtin)
@@ -59,8 +59,8 @@ export function AddSeveral({ imported: { servers = [], skipped = [] }, onBack, o
       footer={
         <>
           {untouched && <Button onClick={onBack}>Back</Button>}
-          <span className="grow field-error" role="status">
-            {troubled > 0 && `${count(troubled, 'server')} ran into a problem.`}
+          <span className="grow muted" role="status">
+            {troubled > 0 && `${count(troubled, 'server')} ${troubled === 1 ? 'needs' : 'need'} your attention.`}
           </span>
           {unsaved.length > 0 && <Button onClick={() => unsaved.forEach(batch.save)}>Save for later</Button>}
           <Choices

@@ -57,7 +57,7 @@ export function ServerPage({ view, open, onClose }: { view: View; open: Opens; o
           <p>
             <Text text={view.detail || states[state].words} />
           </p>
-          {page?.advice && <p>{page.advice}</p>}
+          {page?.advice && <p className="advice">{page.advice}</p>}
         </Notice>
       )}
       {page && (

@@ -32,6 +32,9 @@ export const canAllow = ({ chosen, busy, stage }: Item) => chosen && !busy && st
 export const canSave = ({ chosen, busy, stage }: Item) =>
   chosen && !busy && (stage.is === 'form' || stage.is === 'proposed')
 
+export const needsUser = ({ chosen, busy, stage, entry, problem }: Item) =>
+  chosen && !busy && (problem !== undefined || (stage.is === 'form' && !entry.original.disabled))
+
 const isComplete = ({ disabled, blanks = [] }: Draft) =>
   !disabled && blanks.every((blank) => blank.optional || blank.value || blank.default)
 
