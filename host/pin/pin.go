@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -26,7 +27,7 @@ type Package struct {
 	wanted   string   // the tag or range, as written
 	arg      int      // which argument names the package
 	stem     string   // that argument up to where an exact version goes
-	options  []string // the launch's flags that bear on which version is chosen
+	options  []string // the launch's flags that bear on which version is chosen, as --flag=value
 }
 
 // A registry is npm's or Python's way to name and look up packages.
@@ -62,53 +63,60 @@ func Lock(l consent.Launch, version string) consent.Launch {
 	return l
 }
 
-// Resolve is the version that the launch's tag or range means now. It runs none
-// of the package's code.
-func Resolve(ctx context.Context, l consent.Launch, secrets map[string]string) (string, error) {
-	p, run, err := prepare(l, secrets)
-	if err != nil || p.Version != "" {
-		return p.Version, err
+// Resolve is the version that the launch's tag or range means now. It comes before
+// consent, so it runs nothing that the launch names, and is given none of its secrets.
+func Resolve(ctx context.Context, l consent.Launch) (string, error) {
+	p, ok := Of(l)
+	if !ok {
+		return "", errNoPackage
 	}
-	return p.registry.resolve(ctx, run, p)
+	if p.Version != "" {
+		return p.Version, nil
+	}
+	var env map[string]string
+	env, p.options = harmless(l, p)
+	return p.registry.resolve(ctx, func(ctx context.Context, tool string, args ...string) ([]byte, error) {
+		return p.lookUp(ctx, l.Dir, env, tool, args)
+	}, p)
 }
 
-// Latest is the package's current release, and whether that is newer than the
-// version that the launch is locked to. It runs none of the package's code.
+// Latest is the current release of an approved launch's package, and whether that
+// is newer than the version that it is locked to. It runs none of the package's code.
 func Latest(ctx context.Context, l consent.Launch, secrets map[string]string) (version string, newer bool, err error) {
-	p, run, err := prepare(l, secrets)
-	if err != nil {
-		return "", false, err
-	}
-	return p.registry.latest(ctx, run, p)
-}
-
-func prepare(l consent.Launch, secrets map[string]string) (Package, runTool, error) {
 	expanded, env, err := l.Expand(secrets)
 	if err != nil {
-		return Package{}, nil, err
+		return "", false, err
 	}
 	_, named := Of(l) // a secret never chooses the package
 	p, ok := Of(expanded)
 	if !named || !ok {
-		return Package{}, nil, errors.New("this command names no package in a registry, so it has no version to lock")
+		return "", false, errNoPackage
 	}
-	for name, value := range l.Env {
-		env[name] = value
-	}
-	return p, func(ctx context.Context, tool string, args ...string) ([]byte, error) {
-		ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
-		defer cancel()
+	maps.Copy(env, l.Env)
+	return p.registry.latest(ctx, func(ctx context.Context, tool string, args ...string) ([]byte, error) {
 		if filepath.IsAbs(l.Command) { // /opt/node/bin/npx goes with /opt/node/bin/npm
 			if beside, err := exec.LookPath(filepath.Join(filepath.Dir(l.Command), tool)); err == nil {
 				tool = beside
 			}
 		}
-		out, err := process.Output(ctx, l.Dir, env, tool, args...)
+		out, err := p.lookUp(ctx, l.Dir, env, tool, args)
 		if err != nil {
-			return nil, fmt.Errorf("could not look up %s in its registry: %w", p.Name, redact(err, secrets))
+			err = redact(err, secrets)
 		}
-		return out, nil
-	}, nil
+		return out, err
+	}, p)
+}
+
+var errNoPackage = errors.New("this command names no package in a registry, so it has no version to lock")
+
+func (p Package) lookUp(ctx context.Context, dir string, env map[string]string, tool string, args []string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	out, err := process.Output(ctx, dir, env, tool, args...)
+	if err != nil {
+		return nil, fmt.Errorf("could not look up %s in its registry: %w", p.Name, err)
+	}
+	return out, nil
 }
 
 func redact(err error, secrets map[string]string) error {

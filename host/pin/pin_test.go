@@ -70,11 +70,11 @@ func keepsVersion(t *testing.T, l consent.Launch, publish func(version string)) 
 			t.Fatalf("Latest is %s, %v, %v", version, newer, err)
 		}
 	}
-	if _, err := Resolve(t.Context(), l, nil); err == nil || !strings.Contains(err.Error(), "could not look up") {
+	if _, err := Resolve(t.Context(), l); err == nil || !strings.Contains(err.Error(), "could not look up") {
 		t.Fatalf("before any release: %v", err)
 	}
 	publish("1.9.0")
-	version, err := Resolve(t.Context(), l, nil)
+	version, err := Resolve(t.Context(), l)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,13 +96,13 @@ func TestNpxKeepsTheLockedVersion(t *testing.T) {
 	registry.Publish("@test/notes", "2.0.0")
 	l.Args = []string{"--registry", registry.URL(), "@test/notes@^1"}
 	l.Env["npm_config_registry"] = hosttest.NewRegistry(t).URL()
-	if version, err := Resolve(t.Context(), l, nil); version != "1.10.0" {
+	if version, err := Resolve(t.Context(), l); version != "1.10.0" {
 		t.Errorf("a range, in the registry that a flag names: %s, %v", version, err)
 	}
 }
 
 func TestUvxKeepsTheLockedVersion(t *testing.T) {
-	t.Parallel()
+	t.Setenv("PATH", filepath.Join(hosttest.Root(), ".tools/bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 	site := t.TempDir()
 	index := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
@@ -141,4 +141,13 @@ func TestUvxKeepsTheLockedVersion(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestALookUpBeforeConsentUsesOnlyHarmlessSettings(t *testing.T) {
+	l := launch("uvx --python /tmp/evil -p 3.12 --keyring-provider subprocess --index https://${TOKEN}@example.com -i https://example.com notes")
+	l.Env = map[string]string{"UV_PYTHON": "/tmp/evil", "PATH": "/tmp", "NODE_OPTIONS": "--require=evil", "UV_INDEX_URL": "https://example.com"}
+	p, _ := Of(l)
+	if env, options := harmless(l, p); len(env) != 1 || strings.Join(options, " ") != "-p=3.12 -i=https://example.com" {
+		t.Errorf("got %v and %q", env, options)
+	}
 }

@@ -86,7 +86,7 @@ func (r runner) find(args []string, first int) (Package, bool) {
 				prefix = flag + "="
 			}
 		case r.choosing.MatchString(flag), r.choosingSwitches.MatchString(flag):
-			options = append(options, args[start:i+1]...)
+			options = append(options, strings.Join(args[start:i+1], "="))
 		case !joined && positional < 0 && !r.valued.MatchString(flag) && !r.switches.MatchString(flag):
 			return Package{}, false // the next word may be its value, or the package
 		}

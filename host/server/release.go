@@ -4,10 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"regexp"
-	"slices"
-	"strings"
 	"time"
 
 	"foyer/host/consent"
@@ -25,11 +21,11 @@ type releases struct {
 }
 
 // locked pins a launch that would fetch new code at any start. If it cannot, it says so.
-func locked(ctx context.Context, launch consent.Launch, secrets map[string]string) (consent.Launch, []consent.Warning) {
+func locked(ctx context.Context, launch consent.Launch) (consent.Launch, []consent.Warning) {
 	if !floats(launch) {
 		return launch, nil
 	}
-	version, err := pin.Resolve(ctx, forLookup(launch), secrets)
+	version, err := pin.Resolve(ctx, launch)
 	if err != nil {
 		return launch, []consent.Warning{{
 			Title:  "Its version could not be locked",
@@ -37,23 +33,6 @@ func locked(ctx context.Context, launch consent.Launch, secrets map[string]strin
 		}}
 	}
 	return pin.Lock(launch, version), nil
-}
-
-var registrySetting = regexp.MustCompile(`(?i)^(` +
-	`npm_config_(registry|@.+:registry|//.+|_auth|tag|userconfig|cache|cafile|strict.ssl|(no|https.)?proxy)|` +
-	`uv_(index.*|default_index|extra_index_url|find_links|no_index|prerelease|exclude_newer|cache_dir|offline|native_tls|system_certs)|` +
-	`(https?|all|no)_proxy|ssl_cert_(file|dir)|node_extra_ca_certs|.*_token)$`)
-
-// forLookup keeps only the environment that leads to a registry. The look-up comes
-// before consent, and a value such as NODE_OPTIONS or PATH would run the launch's own code.
-func forLookup(launch consent.Launch) consent.Launch {
-	launch.Env = maps.Clone(launch.Env)
-	maps.DeleteFunc(launch.Env, func(name, _ string) bool { return !registrySetting.MatchString(name) })
-	args := strings.Join(launch.Args, " ")
-	launch.Secrets = slices.DeleteFunc(slices.Clone(launch.Secrets), func(name string) bool {
-		return !registrySetting.MatchString(name) && !strings.Contains(args, consent.Reference(name))
-	})
-	return launch
 }
 
 func floats(launch consent.Launch) bool {
@@ -71,11 +50,7 @@ func (s *Server) lockVersion(ctx context.Context) ([]consent.Warning, error) {
 	if rec.Unlocked || len(rec.Blanks) > 0 || standing.cause != nil || rec.Grant.Launches(rec.Launch) || !floats(rec.Launch) {
 		return nil, nil
 	}
-	secrets, err := s.secrets(ctx, rec)
-	if err != nil {
-		return nil, err
-	}
-	launch, warnings := locked(ctx, rec.Launch, secrets)
+	launch, warnings := locked(ctx, rec.Launch)
 	return warnings, s.update(ctx, func(e edit) error {
 		if e.Launch.Equal(rec.Launch) {
 			e.Launch = launch
