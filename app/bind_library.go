@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"sync"
 
 	"foyer/host"
@@ -39,9 +40,11 @@ func (b *Library) Follow(id int64, uri string) (err error) {
 		b.unfollow()
 	}
 	if b.unfollow = nil; uri != "" {
-		b.unfollow, err = gate.Follow(b.w.ctx, b.w.host.Servers.Get(id), uri)
+		var following context.Context
+		following, b.unfollow = context.WithCancel(b.w.ctx)
+		go gate.Follow(following, b.w.host.Servers.Get(id), uri)
 	}
-	return err
+	return nil
 }
 
 func (b *Library) Prompts() (_ []host.ServerPrompt, err error) {

@@ -46,6 +46,8 @@ type Proposal struct {
 	Review ask.Review  `json:"review"`
 	// Lockable is set when the command fetches a package, whose version can be locked.
 	Lockable bool `json:"lockable,omitempty"`
+	// Locked is set when the launch names an exact version.
+	Locked bool `json:"locked,omitempty"`
 }
 
 // A ServerPrompt is an approved prompt and the server that offers it.

@@ -57,8 +57,9 @@ func (h *Host) Discover(ctx context.Context, address string) ([]Candidate, error
 		candidates = append(candidates, h.candidate(ctx, f, endpoint))
 	}
 	if len(candidates) == 0 || !named && typed.Path != "" && typed.Path != "/" {
-		plain := draft.Draft{Name: typed.Hostname(), Launch: consent.Launch{URL: address}}
-		candidates = append(candidates, Candidate{Draft: draft.Protect(plain)})
+		plain := draft.Protect(draft.Draft{Name: typed.Hostname(), Launch: consent.Launch{URL: address}})
+		plain.CardID = h.keep(server.Origin{Typed: plain.Launch.URL})
+		candidates = append(candidates, Candidate{Draft: plain})
 	}
 	return candidates, nil
 }
@@ -70,13 +71,17 @@ func (h *Host) candidate(ctx context.Context, found card.Found, endpoint int) Ca
 	if err := h.Policy.Check(ctx, found.Subject(c.Draft.Launch.URL)); err != nil {
 		c.Refusal = err.Error()
 	}
+	c.Draft.CardID = h.keep(server.Origin{Typed: found.From, Card: &found})
+	return c
+}
 
-	// The card stays here, so that nothing but discovery can say who signed it.
-	c.Draft.CardID = rand.Text()
+// keep holds what discovery found on this side of the window, so that nothing else can say who signed a card.
+func (h *Host) keep(origin server.Origin) (cardID string) {
+	cardID = rand.Text()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.origins[c.Draft.CardID] = server.Origin{Typed: found.From, Card: &found}
-	return c
+	h.origins[cardID] = origin
+	return cardID
 }
 
 func (h *Host) origin(d draft.Draft) server.Origin {
@@ -93,9 +98,13 @@ func (h *Host) Files(folder string) (draft.Draft, error) {
 
 // Propose prepares the first agreement. It starts and stores nothing.
 func (h *Host) Propose(ctx context.Context, d draft.Draft) (Proposal, error) {
-	pkg, fetches := pin.Of(d.Launch)
+	if d.CardID == "" && !d.Launch.Local() { // an address from a config
+		d.CardID = h.keep(h.Servers.Identify(ctx, d))
+	}
 	proposed, review, err := h.Servers.Propose(ctx, d, h.origin(d))
-	return Proposal{Draft: proposed, Review: review, Lockable: fetches && pkg.Version == ""}, err
+	given, fetches := pin.Of(d.Launch)
+	locked, _ := pin.Of(proposed.Launch)
+	return Proposal{Draft: proposed, Review: review, Lockable: fetches && given.Version == "", Locked: locked.Version != ""}, err
 }
 
 // Add stores a server. With its proposal's fingerprint, that is also the first

@@ -92,6 +92,11 @@ func (g Grant) WithSignIn(issuer string, scopes []string) Grant {
 // Approve accepts the pending changes of d, which must be a difference from g.
 func (g Grant) Approve(d Difference, now time.Time) Grant {
 	if d.Has(KindLaunch) {
+		if authority(d.shown.Launch.URL) != authority(g.Offer.Launch.URL) {
+			// "Allow" was given to the server at the old host.
+			g.Rules = maps.Clone(g.Rules)
+			maps.DeleteFunc(g.Rules, func(_ string, rule Rule) bool { return rule == RuleAllow })
+		}
 		g.Offer.Launch, g.Connected = d.shown.Launch, true
 		return g
 	}

@@ -54,6 +54,9 @@ func (c *call) run(ctx context.Context) (content.Result, chat.CallState, error) 
 		if err != nil {
 			outcome += ": " + err.Error()
 		}
+		if w, ok := errors.AsType[withheld](err); ok {
+			outcome += "\n" + w.cause.Error()
+		}
 		// The call has run and is on record, so its result counts even if this line is lost.
 		_ = c.server.Note(context.WithoutCancel(ctx), st, "result", c.tool, outcome)
 
@@ -134,7 +137,7 @@ func (c *call) send(ctx context.Context, st server.Standing, tool consent.Tool) 
 	}
 
 	// An error's words are the server's too, and are withheld like a result.
-	if doubt := errors.Join(c.server.Stamped(ctx, st, result.Version), stillOpen(ctx, c.server)); doubt != nil && !certainlyNotRun(err) {
+	if doubt := errors.Join(c.server.Stamped(ctx, st, result.Version), stillOpen(ctx, c.server, conn, consent.KindTool, c.tool)); doubt != nil && !certainlyNotRun(err) {
 		return content.Result{}, chat.CallStateWithheld, withheld{doubt}
 	}
 	if err != nil {
@@ -168,7 +171,7 @@ func (w withheld) Unwrap() error { return w.cause }
 func redact(st server.Standing, blocks []content.Block) []content.Block {
 	redacted := make([]content.Block, len(blocks))
 	for i, block := range blocks {
-		block.Text, block.URI = st.Redact(block.Text), st.Redact(block.URI)
+		block.Text, block.URI, block.Name = st.Redact(block.Text), st.Redact(block.URI), st.Redact(block.Name)
 		redacted[i] = block
 	}
 	return redacted

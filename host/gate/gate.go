@@ -3,9 +3,11 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"foyer/host/client"
 	"foyer/host/consent"
 	"foyer/host/server"
 )
@@ -26,16 +28,21 @@ func approved[T consent.Item[T]](st server.Standing, kind consent.Kind, usable [
 	if item, ok := consent.Find(usable, name); ok {
 		return item, nil
 	}
+	return item, cmp.Or(held(st, kind, name), fmt.Errorf("%s has no %s named %q", st.Name, kind, name))
+}
+
+// held says why a tool or prompt is held, if it is.
+func held(st server.Standing, kind consent.Kind, name string) error {
 	for _, change := range st.Diff.Changes {
 		if change.Kind == kind && change.Subject == name {
-			held := &server.NeedsUser{Server: st.Name, State: server.StateNeedsReview, Reason: fmt.Sprintf("%s's %s %q is %s", st.Name, kind, name, whyHeld(change))}
+			needs := &server.NeedsUser{Server: st.Name, State: server.StateNeedsReview, Reason: fmt.Sprintf("%s's %s %q is %s", st.Name, kind, name, whyHeld(change))}
 			if change.Blocked {
-				held.State = server.StateBlocked
+				needs.State = server.StateBlocked
 			}
-			return item, held
+			return needs
 		}
 	}
-	return item, fmt.Errorf("%s has no %s named %q", st.Name, kind, name)
+	return nil
 }
 
 func whyHeld(change consent.Change) string {
@@ -45,14 +52,17 @@ func whyHeld(change consent.Change) string {
 	return "held for review"
 }
 
-// stillOpen looks again after a server has answered, for it may have changed while it did.
-func stillOpen(ctx context.Context, s *server.Server) error {
+// stillOpen looks again after a server has answered, for it, or the item that was
+// used, may have changed while it did.
+func stillOpen(ctx context.Context, s *server.Server, used *client.Client, kind consent.Kind, name string) error {
 	st, err := s.Current(ctx)
 	if err != nil {
 		return err
 	}
-	if st.State == server.StateRefused || st.Diff.HoldsServer() {
-		_, err = st.Client()
+	// A server may answer and then go down. But one that announced a change must be read first.
+	down := st.State == server.StateFailed || st.State == server.StateSignIn || st.State == server.StateStarting
+	if _, closed := st.Client(); closed != nil && (!down || used.Changed()) {
+		return closed
 	}
-	return err
+	return held(st, kind, name)
 }

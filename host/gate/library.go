@@ -43,7 +43,7 @@ func ReadResource(ctx context.Context, s *server.Server, uri string) ([]content.
 	}
 	blocks, err := conn.ReadResource(ctx, uri)
 	if err == nil {
-		err = stillOpen(ctx, s)
+		err = stillOpen(ctx, s, conn, "resource", uri)
 	}
 	if err != nil {
 		return nil, err
@@ -51,13 +51,26 @@ func ReadResource(ctx context.Context, s *server.Server, uri string) ([]content.
 	return redact(st, blocks), nil
 }
 
-// Follow subscribes to a resource's updates.
-func Follow(ctx context.Context, s *server.Server, uri string) (stop func(), err error) {
-	_, conn, err := open(ctx, s)
-	if err != nil {
-		return nil, err
+// Follow subscribes to a resource's updates until ctx ends, and again after each reconnection.
+func Follow(ctx context.Context, s *server.Server, uri string) {
+	for ctx.Err() == nil {
+		changed := s.Changed()
+		st, _ := s.Standing(ctx) // without one there is no client, as while it is down or held
+		if conn, err := st.Client(); err == nil {
+			if stop, err := conn.Follow(ctx, uri); err == nil {
+				wait(ctx, conn.Done())
+				stop()
+			}
+		}
+		wait(ctx, changed)
 	}
-	return conn.Follow(ctx, uri)
+}
+
+func wait(ctx context.Context, event <-chan struct{}) {
+	select {
+	case <-event:
+	case <-ctx.Done():
+	}
 }
 
 // Prompts returns the prompts that may be used now. It contacts nothing.
@@ -85,7 +98,7 @@ func Prompt(ctx context.Context, s *server.Server, name string, arguments map[st
 	}
 	messages, err := conn.GetPrompt(ctx, name, arguments)
 	if err == nil {
-		err = stillOpen(ctx, s)
+		err = stillOpen(ctx, s, conn, consent.KindPrompt, name)
 	}
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -31,8 +32,8 @@ type member struct {
 	standing server.Standing
 	// leftOut says why the turn goes on without the server.
 	leftOut error
-	// skipped is the fingerprint of a change that the user left undecided for this turn.
-	skipped string
+	// skipped is set once the user has left the server's changes undecided for this turn.
+	skipped bool
 }
 
 // NewTurn returns the gate to some servers. It starts nothing. A running server
@@ -120,7 +121,7 @@ func (m *member) read(ctx context.Context, look func(context.Context) (server.St
 }
 
 func (m *member) unreviewed() bool {
-	return m.leftOut == nil && m.standing.State == server.StateNeedsReview && m.standing.Diff.Fingerprint() != m.skipped
+	return m.leftOut == nil && m.standing.State == server.StateNeedsReview && !m.skipped
 }
 
 func (m *member) review(ctx context.Context) error {
@@ -145,13 +146,14 @@ func (m *member) review(ctx context.Context) error {
 	case err != nil:
 		return err
 	case answer.Choice == ask.ChoiceSkip:
-		m.skipped = review.Fingerprint
+		m.skipped = true
 		return nil
 	}
-	if err := m.Decide(ctx, review.Fingerprint, answer.Choice); !errors.Is(err, server.ErrMoved) {
-		return err
+	err = m.Decide(ctx, review.Fingerprint, answer.Choice)
+	if st, _ := m.Standing(ctx); errors.Is(err, server.ErrMoved) || st.State != server.StateNeedsReview {
+		return nil // the next read shows the new offer, or finds the server down
 	}
-	return nil
+	return err
 }
 
 func (t *Turn) toolset() chat.Toolset {
@@ -167,7 +169,7 @@ func (t *Turn) toolset() chat.Toolset {
 		approved := chat.Server{ID: m.ID, Name: st.Name}
 		if why != nil {
 			approved.HeldBack = []chat.HeldBack{{Reason: why.Error()}}
-			set.Notices = append(set.Notices, fmt.Sprintf("Left out: %v.", why))
+			set.Notices = append(set.Notices, notice(why))
 		} else {
 			approved.Approval, approved.Instructions = st.Approval, st.Diff.Instructions
 			approved.Tools, approved.HeldBack = tools(st)
@@ -175,6 +177,16 @@ func (t *Turn) toolset() chat.Toolset {
 		set.Servers = append(set.Servers, approved)
 	}
 	return set
+}
+
+// notice keeps to a line or two: the server's page has the whole cause.
+func notice(why error) string {
+	const most = 200
+	first, _, _ := strings.Cut(why.Error(), "\n")
+	if short := fmt.Sprintf("%.*s", most, first); short != why.Error() {
+		return "Left out: " + short + "…"
+	}
+	return "Left out: " + strings.TrimSuffix(first, ".") + "."
 }
 
 func tools(st server.Standing) (given []consent.Tool, heldBack []chat.HeldBack) {

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -9,17 +8,10 @@ import (
 	"strings"
 
 	"foyer/host/ask"
-	"foyer/host/card"
 	"foyer/host/consent"
 	"foyer/host/draft"
 	"foyer/store"
 )
-
-// An Origin is where a remote draft came from.
-type Origin struct {
-	Typed string
-	Card  *card.Found
-}
 
 // Propose completes a draft, and returns it with the review that asks "Connect?".
 // It starts and stores nothing.
@@ -40,7 +32,7 @@ func (set *Set) Propose(ctx context.Context, d draft.Draft, origin Origin) (draf
 	}
 	var warnings []consent.Warning
 	if !d.Unlocked {
-		rec.Launch, warnings = locked(ctx, rec.Launch, d.Secrets)
+		rec.Launch, warnings = locked(ctx, rec.Launch)
 		d.Launch = rec.Launch
 	}
 	review := rec.review(rec.diff(nil), nil)
@@ -94,8 +86,7 @@ func complete(d draft.Draft) (draft.Draft, error) {
 
 func newRecord(d draft.Draft, origin Origin) *record {
 	return &record{
-		name: d.Name, Launch: d.Launch, Blanks: d.Blanks, Unlocked: d.Unlocked, Disabled: d.Disabled,
-		Typed: cmp.Or(origin.Typed, d.Launch.URL), Card: origin.Card,
+		name: d.Name, Launch: d.Launch, Blanks: d.Blanks, Unlocked: d.Unlocked, Disabled: d.Disabled, Origin: origin,
 		Grant: consent.Grant{}.WithRule(consent.RuleOff, d.OffTools...),
 	}
 }

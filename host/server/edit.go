@@ -1,10 +1,12 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -31,10 +33,12 @@ func (s *Server) Draft(ctx context.Context) (draft.Draft, error) {
 
 // Edit stores a new name, launch or secret values. A changed launch is not started until it is approved.
 func (s *Server) Edit(ctx context.Context, d draft.Draft) error {
-	d, err := s.withStoredSecrets(ctx, d)
-	if err == nil {
-		d, err = complete(d)
+	values, valuesErr := unlessLost(unseal[map[string]string](ctx, s, vaultValues))
+	client, clientErr := unlessLost(unseal[*draft.Client](ctx, s, vaultClient))
+	if err := cmp.Or(valuesErr, clientErr); err != nil {
+		return err
 	}
+	d, err := complete(withStored(d, values, client))
 	if err == nil {
 		err = s.prepareVault(ctx, d)
 	}
@@ -46,43 +50,39 @@ func (s *Server) Edit(ctx context.Context, d draft.Draft) error {
 			return err
 		}
 		e.name, e.Blanks, e.Unlocked = d.Name, d.Blanks, d.Unlocked
-		e.relaunch(d.Launch)
+		switch {
+		case !d.Launch.Equal(e.Launch):
+			e.relaunch(d.Launch)
+		case !maps.Equal(d.Secrets, values) || !reflect.DeepEqual(d.Client, client):
+			e.reconnect()
+		}
 		return errors.Join(s.seal(e, d), e.note("edited", "", draft.CommandLine(d.Launch)))
 	})
 }
 
-func (s *Server) withStoredSecrets(ctx context.Context, d draft.Draft) (draft.Draft, error) {
-	stored, err := unlessLost(unseal[map[string]string](ctx, s, vaultValues))
-	if err != nil {
-		return d, err
-	}
+// withStored fills in the secrets that the user did not type again.
+func withStored(d draft.Draft, values map[string]string, client *draft.Client) draft.Draft {
 	secrets := map[string]string{}
 	for _, name := range d.Launch.Secrets {
-		if value, ok := stored[name]; ok {
+		if value, ok := values[name]; ok {
 			secrets[name] = value
 		}
 	}
 	maps.Copy(secrets, d.Secrets)
 	d.Secrets = secrets
-
-	client, err := unlessLost(unseal[*draft.Client](ctx, s, vaultClient))
 	if d.Client != nil && client != nil && *d.Client == (draft.Client{ID: client.ID}) {
 		d.Client = client
 	}
-	return d, err
+	return d
 }
 
-// relaunch sets the launch, and drops what was learnt under another.
+// relaunch sets a new launch, and drops what was learnt under the old one.
 func (e edit) relaunch(launch consent.Launch) {
-	e.Epoch++
-	e.Stamp, e.LastState = "", ""
-	if launch.Equal(e.Launch) {
-		return
+	e.reconnect()
+	if launch.URL != e.Launch.URL && (e.Card == nil || !e.Card.Card.Lists(launch.URL)) {
+		e.Origin = Origin{}
 	}
-	if launch.URL != e.Launch.URL {
-		e.Typed, e.Card = launch.URL, nil
-	}
-	e.Launch, e.Route, e.Releases.Newer = launch, client.Route{}, ""
+	e.Launch, e.Route, e.Stamp, e.Releases.Newer = launch, client.Route{}, "", ""
 	e.Grant.Blocked = false // the new launch gets a review of its own
 }
 
@@ -90,6 +90,7 @@ func (e edit) relaunch(launch consent.Launch) {
 func (s *Server) SetEnabled(ctx context.Context, enabled bool) error {
 	return s.update(ctx, func(e edit) error {
 		e.Disabled = !enabled
+		e.reconnect()
 		return e.note("switched", "", onOrOff(enabled))
 	})
 }
@@ -138,12 +139,10 @@ func onOrOff(on bool) string {
 
 // Reconnect starts the server anew.
 func (s *Server) Reconnect(ctx context.Context) error {
-	s.mu.Lock()
-	s.stop()
-	s.seen = nil
-	s.mu.Unlock()
-	_, err := s.Wake(ctx)
-	return err
+	return s.update(ctx, func(e edit) error {
+		e.reconnect()
+		return nil
+	})
 }
 
 // Forget removes the server, its grants and its secrets.

@@ -3,10 +3,7 @@ package server
 import (
 	"context"
 	"errors"
-	"reflect"
 	"time"
-
-	"golang.org/x/sync/singleflight"
 )
 
 // Wake lets the server start, if its standing permits. It does not wait.
@@ -24,13 +21,13 @@ func (s *Server) Fresh(ctx context.Context) (Standing, error) {
 		return Standing{}, err
 	}
 	if standing.State == StateRefused {
-		// A mended card may lift the refusal, and nothing else would look at it.
-		s.awaitCard(ctx, s.checkCard())
+		// A card, or a mended one, may lift the refusal.
+		s.awaitCard(ctx, s.checkCard(true))
 	}
 	if _, err := s.Wake(ctx); err != nil {
 		return Standing{}, err
 	}
-	card := s.checkCard()
+	card := s.checkCard(false)
 	deadline, cancel := context.WithTimeout(ctx, cardPatience)
 	defer cancel()
 	if err := s.catchUp(ctx, true); err != nil {
@@ -93,39 +90,6 @@ func (s *Server) until(ctx context.Context, condition func() bool) error {
 		case <-s.life.Done():
 			return s.life.Err()
 		}
-	}
-}
-
-// checkCard begins to revalidate the remembered card, if there is one.
-func (s *Server) checkCard() <-chan singleflight.Result {
-	s.mu.Lock()
-	rec := s.rec
-	s.mu.Unlock()
-	if rec.Card == nil || rec.Disabled {
-		return nil
-	}
-	return s.shared.DoChan("card", func() (any, error) {
-		found := s.Finder.Revalidate(s.life, *rec.Card, time.Now())
-		if reflect.DeepEqual(&found, rec.Card) {
-			return nil, nil
-		}
-		return nil, s.update(s.life, func(e edit) error {
-			if e.Card != nil {
-				e.Card = &found
-			}
-			return nil
-		})
-	})
-}
-
-func (s *Server) awaitCard(ctx context.Context, check <-chan singleflight.Result) {
-	if check == nil {
-		return
-	}
-	select {
-	case <-check:
-	case <-time.After(cardPatience):
-	case <-ctx.Done():
 	}
 }
 

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"foyer/host/client"
@@ -14,9 +13,10 @@ import (
 // A link keeps a server connected under one launch. Its goroutine does all the
 // connecting and reading, so there is never a second client, and no read overtakes another.
 type link struct {
-	launch consent.Launch
-	epoch  int
-	cancel context.CancelFunc
+	launch   consent.Launch
+	epoch    int
+	cancel   context.CancelFunc
+	redactor *redactor
 	// request asks for a look at once; notice, for one soon.
 	request, notice chan struct{}
 
@@ -31,7 +31,7 @@ type link struct {
 
 type connection struct {
 	*client.Client
-	redactor *strings.Replacer
+	redactor *redactor
 	opened   time.Time
 }
 
@@ -50,7 +50,7 @@ func (s *Server) start(rec *record) {
 		return
 	}
 	ctx, cancel := context.WithCancel(s.life)
-	l := &link{launch: rec.Launch, epoch: rec.Epoch, cancel: cancel, request: make(chan struct{}, 1), notice: make(chan struct{}, 1)}
+	l := &link{launch: rec.Launch, epoch: rec.Epoch, cancel: cancel, redactor: newRedactor(), request: make(chan struct{}, 1), notice: make(chan struct{}, 1)}
 	previous, done := s.stopped, make(chan struct{})
 	s.link, s.stopped = l, done
 	s.announce()

@@ -10,6 +10,8 @@ import (
 	"foyer/host/consent"
 )
 
+var errSilent = fmt.Errorf("it did not list its tools within %v, and may be busy with a call", readLimit)
+
 // look reads the offer, connecting first if need be, and answers those who asked.
 func (s *Server) look(ctx context.Context, l *link) error {
 	s.mu.Lock()
@@ -25,8 +27,8 @@ func (s *Server) look(ctx context.Context, l *link) error {
 	var err error
 	if l.conn != nil {
 		seen, err = s.sight(ctx, l)
-		// One failure may be a hiccup, and is no reason to end the calls that are running.
-		if err != nil && !needsSignIn(err) && (failedBefore || l.conn.Err() != nil) {
+		// One failure may be a hiccup, and silence may be a long call. Neither is a reason to end the calls that are running.
+		if err != nil && !needsSignIn(err) && !errors.Is(err, errSilent) && (failedBefore || l.conn.Err() != nil) {
 			s.fail(l, err)
 		}
 	}
@@ -55,16 +57,16 @@ func (s *Server) sight(ctx context.Context, l *link) (*sighting, error) {
 	defer cancel()
 	offer, err := l.conn.Read(limited)
 	if err != nil && limited.Err() != nil {
-		return nil, fmt.Errorf("it did not list its tools within %v", readLimit)
+		return nil, errSilent
 	}
 	if err != nil {
 		return nil, err
 	}
-	return signedIn(ctx, &sighting{offer: offer, name: l.conn.Name()}, l.session)
+	return signedIn(ctx, &sighting{offer: l.redactor.offer(offer), name: l.conn.Name()}, l.session)
 }
 
 func (s *Server) connect(ctx context.Context, l *link) error {
-	s.awaitCard(ctx, s.checkCard())
+	s.awaitCard(ctx, s.checkCard(true))
 	// A retry can come long after the last check. If the server is now barred, this cancels ctx.
 	standing, err := s.Standing(ctx)
 	if err != nil || ctx.Err() != nil {
@@ -76,6 +78,9 @@ func (s *Server) connect(ctx context.Context, l *link) error {
 		return err
 	}
 
+	for name, value := range secrets {
+		l.redactor.hide(name, value)
+	}
 	config := client.Config{
 		Launch: l.launch, Secrets: secrets, Route: rec.Route, Log: s.log, Version: s.Version, Ask: s.Ask,
 		OnChange:   func() { poke(l.notice) },
@@ -91,8 +96,8 @@ func (s *Server) connect(ctx context.Context, l *link) error {
 			l.session = session
 			s.mu.Unlock()
 		}
-		guarded := *s.Web.From(rec.Typed)
-		guarded.Transport = l.session.Transport(guarded.Transport)
+		guarded := *s.httpClient(rec)
+		guarded.Transport = l.session.Transport(tokenWatcher{guarded.Transport, l.redactor})
 		config.HTTP = &guarded
 	}
 
@@ -102,36 +107,39 @@ func (s *Server) connect(ctx context.Context, l *link) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	l.conn = &connection{Client: c, redactor: redactor(secrets), opened: time.Now()}
+	l.conn = &connection{Client: c, redactor: l.redactor, opened: time.Now()}
 	return nil
 }
 
-// remember stores what a look found that is new: the route, the state for
+// remember stores what a look found that is new: route, identity, the state for
 // listings, and a line of activity for a change.
 func (s *Server) remember(ctx context.Context, l *link, seen *sighting, failure error) {
 	rec, err := s.current(ctx)
 	if err != nil || !l.serves(rec) {
 		return
 	}
-	route, state, noticed := rec.Route, StateFailed, rec.Noticed
+	route, who, state, noticed := rec.Route, rec.Identity, StateFailed, rec.Noticed
 	var d consent.Difference
 	switch {
 	case needsSignIn(failure):
 		state = StateSignIn
 	case failure == nil:
 		d = s.cacheDiff(rec, seen)
-		route, state, noticed = l.conn.Route(), rec.stateWith(d), ""
+		route, who, state, noticed = l.conn.Route(), seen.identity(), rec.stateWith(d), ""
 		if state == StateNeedsReview {
 			noticed = d.Fingerprint()
 		}
 	}
-	if route == rec.Route && state == rec.LastState && noticed == rec.Noticed {
+	if route == rec.Route && who == rec.Identity && state == rec.LastState && noticed == rec.Noticed {
 		return
 	}
 	// None of this opens the gate, so the server works even if it cannot be stored.
 	_ = s.update(ctx, func(e edit) error {
+		if !l.serves(e.record) {
+			return nil
+		}
 		news := noticed != "" && noticed != e.Noticed
-		e.Route, e.LastState, e.Noticed = route, state, noticed
+		e.Route, e.Identity, e.LastState, e.Noticed = route, who, state, noticed
 		if !news {
 			return nil
 		}

@@ -49,9 +49,11 @@ func (r *record) subject(seen *sighting) trust.Subject {
 	if r.Card != nil {
 		subject = r.Card.Subject(r.Launch.URL)
 	}
+	claimed := r.Identity
 	if seen != nil {
-		subject.Names = append(slices.Clip(subject.Names), seen.name)
-		subject.Versions = append(slices.Clip(subject.Versions), seen.offer.Version)
+		claimed = seen.identity()
 	}
+	subject.Names = append(slices.Clip(subject.Names), claimed.Name)
+	subject.Versions = append(slices.Clip(subject.Versions), claimed.Version)
 	return subject
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"foyer/host/ask"
-	"foyer/host/card"
 	"foyer/host/client"
 	"foyer/host/consent"
 	"foyer/host/draft"
@@ -32,9 +31,7 @@ type record struct {
 	Epoch int          `json:"epoch,omitempty"`
 	Route client.Route `json:"route"`
 
-	// Typed is the address that the user gave, which decides where requests may go.
-	Typed string      `json:"typed,omitempty"`
-	Card  *card.Found `json:"card,omitempty"`
+	Origin
 
 	Grant consent.Grant `json:"grant"`
 	// Approval is the row that holds Grant.Offer.
@@ -42,12 +39,29 @@ type record struct {
 	// Stamp is an unapproved version that a result carried, and the server's own account hides.
 	Stamp string `json:"stamp,omitempty"`
 
+	// Identity is kept so that a revoked server is not started again just to learn who it is.
+	Identity identity `json:"identity"`
+
 	Releases releases `json:"releases"`
 
 	// LastState is for listing the server without starting it. The gate never reads it.
 	LastState State `json:"lastState,omitempty"`
 	// Noticed is the fingerprint of the last change put in the activity record.
 	Noticed string `json:"noticed,omitempty"`
+}
+
+// An identity is the name and version that a server last gave.
+type identity struct {
+	Name    string `json:"name,omitempty"`
+	Version string `json:"version,omitempty"`
+}
+
+func (s *sighting) identity() identity { return identity{s.name, s.offer.Version} }
+
+// reconnect makes every process connect anew, and ask the server again who it is.
+func (r *record) reconnect() {
+	r.Epoch++
+	r.Identity, r.LastState = identity{}, ""
 }
 
 // current returns the record as it is stored now, whoever wrote it.
@@ -103,11 +117,19 @@ func approvedOffer(ctx context.Context, q *store.Queries, id int64) (consent.Off
 func (s *Server) adopt(rec *record) *record {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.rec == nil || rec.revision > s.rec.revision {
-		s.rec = rec
-		s.announce()
+	if s.rec != nil && rec.revision <= s.rec.revision {
+		return s.rec
 	}
-	return s.rec
+	switch {
+	case s.rec != nil && (rec.Epoch != s.rec.Epoch || !rec.Launch.Equal(s.rec.Launch)):
+		s.stop()
+		s.seen = nil
+	case s.link != nil && needsSignIn(s.link.err):
+		poke(s.link.request) // another process may have signed in
+	}
+	s.rec = rec
+	s.announce()
+	return rec
 }
 
 // An edit is a change to a record, stored in one transaction with its line of activity.

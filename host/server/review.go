@@ -31,7 +31,7 @@ func (s *Server) Review(ctx context.Context) (ask.Review, error) {
 	review := standing.Review()
 	review.Warnings = append(review.Warnings, lockWarnings...)
 	if launch := standing.rec.Launch; review.Stage == ask.StageAllow && web.Loopback(launch.URL) {
-		review.Warnings = append(review.Warnings, checkup.Run(ctx, s.Web.From(standing.rec.Typed), launch.URL)...)
+		review.Warnings = append(review.Warnings, checkup.Run(ctx, s.httpClient(standing.rec), launch.URL)...)
 	}
 	return review, nil
 }
@@ -39,7 +39,7 @@ func (s *Server) Review(ctx context.Context) (ask.Review, error) {
 // reviewable returns a standing whose Diff is of the present launch or offer.
 func (s *Server) reviewable(ctx context.Context) (Standing, error) {
 	standing, err := s.Standing(ctx)
-	if err == nil && !standing.Diff.Has(consent.KindLaunch) {
+	if err == nil && (standing.State == StateRefused || !standing.Diff.Has(consent.KindLaunch)) {
 		standing, err = s.Fresh(ctx)
 	}
 	if err != nil || standing.conn != nil {
@@ -89,9 +89,13 @@ func (r *record) card() *card.Card {
 	return &c
 }
 
-// Decide answers the review that had this fingerprint, or fails with [ErrMoved].
+// Decide answers a review. An approval names its fingerprint, and may fail with [ErrMoved].
 func (s *Server) Decide(ctx context.Context, fingerprint string, choice ask.Choice) error {
-	standing, err := s.reviewable(ctx)
+	standing, err := s.Standing(ctx)
+	// The other answers grant nothing, so they stand even if the server has since moved or gone down.
+	if err == nil && (choice == ask.ChoiceApprove || standing.seen == nil) {
+		standing, err = s.reviewable(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -106,8 +110,7 @@ func (s *Server) Decide(ctx context.Context, fingerprint string, choice ask.Choi
 // decide compares within the transaction, so that no other decision can come between.
 func (e edit) decide(seen *sighting, fingerprint string, choice ask.Choice) error {
 	d := e.diff(seen)
-	// Keeping the approved text grants nothing, and must work for text that changes at every read.
-	if d.Fingerprint() != fingerprint && choice != ask.ChoiceKeepWording {
+	if choice == ask.ChoiceApprove && d.Fingerprint() != fingerprint {
 		return ErrMoved
 	}
 	if len(d.Pending()) == 0 {

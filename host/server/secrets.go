@@ -1,14 +1,10 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"foyer/store/vault"
 )
@@ -48,21 +44,4 @@ func unlessLost[T any](value T, err error) (T, error) {
 		return value, nil
 	}
 	return value, err
-}
-
-func redactor(secrets map[string]string) *strings.Replacer {
-	names := map[string]string{}
-	for name, value := range secrets {
-		names[value] = name
-		if _, token, ok := strings.Cut(value, " "); ok && strings.EqualFold(name, "Authorization") {
-			names[token] = name
-		}
-	}
-	var pairs []string
-	for _, value := range slices.SortedFunc(maps.Keys(names), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-		if len(value) >= minSecret {
-			pairs = append(pairs, value, "[secret "+names[value]+"]")
-		}
-	}
-	return strings.NewReplacer(pairs...)
 }

@@ -37,7 +37,7 @@ func (s *Server) newSession(ctx context.Context, rec *record, onChange func()) (
 		return nil, err
 	}
 	return oauth.New(oauth.Config{
-		Resource: rec.Grant.Offer.Launch.URL, HTTP: s.Web.From(rec.Typed), Store: tokens{s}, Client: client, OnChange: onChange,
+		Resource: rec.Grant.Offer.Launch.URL, HTTP: s.httpClient(rec), Store: tokens{s}, Client: client, OnChange: onChange,
 	}), nil
 }
 
@@ -87,7 +87,7 @@ func (s *Server) checkSignIn(ctx context.Context) error {
 // SignIn shows the issuer and the scopes, and if the user agrees, opens the
 // browser and waits. Callers at the same time share one question.
 func (s *Server) SignIn(ctx context.Context) error {
-	_, err, _ := s.shared.Do("sign-in", func() (any, error) {
+	outcome := s.shared.DoChan("sign-in", func() (any, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		s.mu.Lock()
@@ -104,7 +104,12 @@ func (s *Server) SignIn(ctx context.Context) error {
 		s.announce()
 		return nil, err
 	})
-	return err
+	select {
+	case result := <-outcome:
+		return result.Err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (s *Server) signIn(ctx context.Context) error {
@@ -166,7 +171,8 @@ func (s *Server) signIn(ctx context.Context) error {
 	if err := session.SignIn(ctx, plan, s.OpenURL); err != nil {
 		return err
 	}
-	if err := s.Note(ctx, standing, "signed-in", plan.Question.Issuer, scopes); err != nil {
+	// As an edit, so that other processes notice.
+	if err := s.update(ctx, func(e edit) error { return e.note("signed-in", plan.Question.Issuer, scopes) }); err != nil {
 		return err
 	}
 	_, err = s.Fresh(ctx)
@@ -188,7 +194,7 @@ func (s *Server) SignOut(ctx context.Context) error {
 		return err
 	}
 	return s.update(ctx, func(e edit) error {
-		e.Epoch++
+		e.reconnect()
 		e.LastState = StateSignIn
 		return e.note("signed-out", "", "")
 	})

@@ -25,8 +25,7 @@ type Standing struct {
 	conn  *connection // set only if the offer in Diff is the connection's own
 }
 
-// A sighting is what the server last said of itself. It outlasts the connection,
-// so that a policy that refuses what was seen goes on refusing it.
+// A sighting is what the server last said of itself. It outlasts the connection.
 type sighting struct {
 	offer    consent.Offer
 	name     string
@@ -67,10 +66,6 @@ func (s *Server) Standing(ctx context.Context) (Standing, error) {
 func (s *Server) stand(rec *record, seen *sighting, refusal error) (_ Standing, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.link != nil && !s.link.serves(s.rec) {
-		s.stop()
-		s.seen = nil
-	}
 	if rec != s.rec || seen != s.seen {
 		return Standing{}, false
 	}
@@ -191,5 +186,5 @@ func (st Standing) Redact(text string) string {
 	if st.conn == nil {
 		return text
 	}
-	return st.conn.redactor.Replace(text)
+	return st.conn.redactor.text(text)
 }

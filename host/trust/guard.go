@@ -60,12 +60,13 @@ type Guard struct {
 	now       func() time.Time
 	policies  fileCache[Policy]
 	lists     fileCache[[]Revocation]
-	listAsked sync.Map // from a list's address to the time of the last attempt
+	listMu    sync.Mutex
+	listAsked map[string]attempt // the last, by a list's address
 }
 
 // NewGuard returns a guard that keeps its files in dataDir. It reads nothing yet.
 func NewGuard(dataDir string, client *web.Client) *Guard {
-	g := &Guard{
+	g := &Guard{listAsked: map[string]attempt{},
 		MachinePath: machinePath(),
 		dataDir:     dataDir,
 		web:         client,

@@ -184,6 +184,8 @@ func TestRevocationLists(t *testing.T) {
 		t.Error(got)
 	}
 	list.Store(`{"revoked": []}`)
+	wantRule(t, g, notes, "revocationLists") // a failure is not tried again at once
+	g.now = func() time.Time { return time.Now().Add(listRetry) }
 	wantRule(t, g, notes, "")
 	wantRule(t, g, command, "revocationLists")
 	if requests.Load() != 2 {
@@ -191,7 +193,7 @@ func TestRevocationLists(t *testing.T) {
 	}
 
 	list.Store(`{"revoked": [{"name": "notes", "reason": "withdrawn"}]}`)
-	g.now = func() time.Time { return time.Now().Add(listRefresh) }
+	g.now = func() time.Time { return time.Now().Add(listRetry + listRefresh) }
 	wantRule(t, g, notes, "revocationLists")
 
 	list.Store(`{"error": "down"}`)

@@ -8,6 +8,8 @@ const (
 	maxFileBytes = 4 << 20
 
 	listRefresh = 15 * time.Minute
+	// listRetry is how soon a list that has never been fetched is tried again.
+	listRetry   = 30 * time.Second
 	rootRefresh = 24 * time.Hour
 	// rootRetry spares each of a site's cards its own wait for an unreachable root.
 	rootRetry = 30 * time.Second

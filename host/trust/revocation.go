@@ -79,9 +79,16 @@ func (g *Guard) revocations(ctx context.Context, file PolicyFile, list string) (
 		return g.lists.read(file.resolve(list))
 	}
 	path := filepath.Join(g.dataDir, "revocations", Digest([]byte(list))+".json")
-	if asked, ok := g.listAsked.Load(list); ok && g.now().Sub(asked.(time.Time)) < listRefresh {
+	// One download at a time, so that those who wait for it share its outcome.
+	g.listMu.Lock()
+	defer g.listMu.Unlock()
+	last, asked := g.listAsked[list]
+	if age := g.now().Sub(last.at); asked && age < listRefresh {
 		if revoked, err := g.lists.read(path); err == nil {
 			return revoked, nil
+		}
+		if last.err != nil && age < listRetry {
+			return nil, last.err
 		}
 	}
 	data, err := g.download(ctx, list)
@@ -92,13 +99,18 @@ func (g *Guard) revocations(ctx context.Context, file PolicyFile, list string) (
 		}
 	}
 	if ctx.Err() == nil {
-		g.listAsked.Store(list, g.now())
+		g.listAsked[list] = attempt{g.now(), err}
 	}
 	revoked, readErr := g.lists.read(path)
 	if readErr != nil && err != nil {
 		return nil, err
 	}
 	return revoked, readErr
+}
+
+type attempt struct {
+	at  time.Time
+	err error
 }
 
 func (g *Guard) download(ctx context.Context, list string) ([]byte, error) {

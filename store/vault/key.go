@@ -104,5 +104,5 @@ func explain(err error) error {
 	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" || strings.Contains(err.Error(), "unlock") {
 		return fmt.Errorf("%w (%w)", ErrLocked, err)
 	}
-	return ErrNoKeyring
+	return fmt.Errorf("%w (%w)", ErrNoKeyring, err)
 }

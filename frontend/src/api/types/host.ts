@@ -17,6 +17,7 @@ export type Proposal = {
   draft: import('./draft').Draft
   review: import('./ask').Review
   lockable?: boolean
+  locked?: boolean
 }
 
 export type ServerPrompt = {
