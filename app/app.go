@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	goruntime "runtime"
 	"syscall"
+	"time"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/options"
@@ -29,6 +30,9 @@ import (
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; " +
 	"img-src 'self' data: blob:; media-src 'self' data: blob:; font-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// headStart is how long a loaded page has to draw itself before the servers compete with it. A turn starts them at once.
+const headStart = 500 * time.Millisecond
 
 // Build is what the binary embeds.
 type Build struct {
@@ -117,9 +121,16 @@ func run(build Build) error {
 		go only.serve(w.raise)
 		go w.quitOnHangup()
 	}
-	// Servers start once the page is up, so that they do not slow it.
-	app.OnDomReady = func(context.Context) { w.host.Watch() }
+	app.OnDomReady = func(context.Context) { go w.watchSoon() }
 	return wails.Run(app)
+}
+
+func (w *window) watchSoon() {
+	select {
+	case <-time.After(headStart):
+		w.host.Watch()
+	case <-w.ctx.Done():
+	}
 }
 
 func baseOptions(build Build) *options.App {
