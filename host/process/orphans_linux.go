@@ -3,13 +3,22 @@ package process
 import (
 	"bytes"
 	"os"
+	"os/exec"
 	"strconv"
 
 	"golang.org/x/sys/unix"
 )
 
-// ownProgram stays valid when an update replaces Foyer's file.
-func ownProgram() (string, error) { return "/proc/self/exe", nil }
+// supervisorProgram prefers the small one beside Foyer's file. Without it Foyer
+// runs itself, by a path that stays valid when an update replaces that file.
+func supervisorProgram() (string, error) {
+	if self, err := os.Executable(); err == nil {
+		if small, err := exec.LookPath(self + "-supervisor"); err == nil {
+			return small, nil
+		}
+	}
+	return "/proc/self/exe", nil
+}
 
 // adoptOrphans makes this process the parent of any descendant that loses its
 // own, so that a daemon cannot slip away.

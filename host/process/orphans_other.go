@@ -4,7 +4,7 @@ package process
 
 import "os"
 
-func ownProgram() (string, error) { return os.Executable() }
+func supervisorProgram() (string, error) { return os.Executable() }
 
 // Only Linux lets a process adopt orphans. Elsewhere the process group is all that can be ended.
 func adoptOrphans()   {}

@@ -37,7 +37,7 @@ func startTree(cmd command, stdin, stdout, stderr *os.File) (tree, error) {
 	if !canSupervise {
 		return nil, errors.New("process.HelperMain was not called")
 	}
-	self, err := ownProgram()
+	program, err := supervisorProgram()
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func startTree(cmd command, stdin, stdout, stderr *os.File) (tree, error) {
 		return nil, err
 	}
 	supervisor := &exec.Cmd{
-		Path: self, Args: []string{os.Args[0], superviseArg},
+		Path: program, Args: []string{os.Args[0], superviseArg},
 		Stdin: stdin, Stdout: stdout, Stderr: stderr, ExtraFiles: []*os.File{theirs},
 		// In its own session it survives a signal to Foyer's whole group.
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},

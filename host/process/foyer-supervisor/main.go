@@ -1,0 +1,14 @@
+// Foyer-supervisor is Foyer's supervisor mode as a program of its own. Each local server
+// has a supervisor, and a copy of Foyer itself would load WebKit for each.
+package main
+
+import (
+	"log"
+
+	"foyer/host/process"
+)
+
+func main() {
+	process.HelperMain()
+	log.Fatal("Only Foyer starts this program.")
+}
