@@ -55,6 +55,7 @@ linters:
           files: ["!$test", "!**/build/**"]
           deny:
             - { pkg: foyer/host/hosttest, desc: scripted parts belong in tests }
+            - { pkg: foyer/store/vault/vaulttest, desc: scripted parts belong in tests }
             - { pkg: foyer/host/web/webtest, desc: scripted parts belong in tests }
             - { pkg: foyer/host/trust/trusttest, desc: scripted parts belong in tests }
 formatters:

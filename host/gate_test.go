@@ -315,7 +315,8 @@ func TestTheFilesServerPassesTheSameConsent(t *testing.T) {
 	f := newFixture(t)
 	folder := t.TempDir()
 	f.must(os.WriteFile(filepath.Join(folder, "list.txt"), []byte("milk"), 0o600))
-	d, err := f.Files(folder)
+	t.Setenv("HOME", filepath.Dir(folder))
+	d, err := f.Files("~/" + filepath.Base(folder))
 	f.must(err)
 	s := f.connect(d)
 	if _, err := gate.Call(f.ctx, s, "read", `{"path":"list.txt"}`, noProgress); err == nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
+	"strings"
 
 	"foyer/host/card"
 	"foyer/host/consent"
@@ -92,8 +93,8 @@ func (h *Host) origin(d draft.Draft) server.Origin {
 
 // Files returns the built-in Files server for a folder.
 func (h *Host) Files(folder string) (draft.Draft, error) {
-	launch, err := files.Launch(folder, h.store.Dir)
-	return draft.Draft{Name: "Files in " + filepath.Base(folder), Launch: launch}, err
+	launch, err := files.Launch(draft.ExpandHome(strings.TrimSpace(folder)), h.store.Dir)
+	return draft.Draft{Name: "Files in " + filepath.Base(launch.Dir), Launch: launch}, err
 }
 
 // Propose prepares the first agreement. It starts and stores nothing.

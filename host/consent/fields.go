@@ -47,7 +47,7 @@ func (a Annotations) claims() string {
 	}
 	claim(a.ReadOnly, "only reads")
 	claim(a.NonDestructive, "destroys nothing")
-	claim(a.Idempotent, "safe to repeat")
+	claim(a.Idempotent, "is safe to repeat")
 	claim(a.ClosedWorld, "reaches no outside service")
 	claim(a.Title != "", "is called "+strconv.Quote(a.Title))
 	return strings.Join(claims, ", ")

@@ -184,22 +184,24 @@ func (f *filler) anchorPaths() error {
 	if err != nil {
 		return fmt.Errorf("cannot find your home folder: %w", err)
 	}
-	expand := func(s string) string {
-		if homePrefix.MatchString(s) {
-			return strings.Replace(s, "~", home, 1)
-		}
-		return s
-	}
-	l.Command, l.Dir = expand(l.Command), cmp.Or(expand(l.Dir), home)
+	l.Command, l.Dir = ExpandHome(l.Command), cmp.Or(ExpandHome(l.Dir), home)
 	for i, arg := range l.Args {
-		l.Args[i] = expand(arg)
+		l.Args[i] = ExpandHome(arg)
 	}
 	for name, value := range l.Env {
-		l.Env[name] = expand(value)
+		l.Env[name] = ExpandHome(value)
 	}
 	isPath := filepath.Base(l.Command) != l.Command
 	if isPath && !filepath.IsAbs(l.Command) && !driveRoot.MatchString(l.Command) && !strings.HasPrefix(l.Command, "${") && filepath.IsAbs(l.Dir) {
 		l.Command = filepath.Join(l.Dir, l.Command)
 	}
 	return nil
+}
+
+// ExpandHome puts the home folder where a shell would read ~ as it.
+func ExpandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && homePrefix.MatchString(path) {
+		return strings.Replace(path, "~", home, 1)
+	}
+	return path
 }

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -19,7 +19,7 @@ const version = "1.0.0"
 
 const helperMode = "--files-server"
 
-// Launch is how to start the server for a folder. It will not touch dataDir.
+// Launch is how to start the server for a folder. It refuses one within dataDir.
 func Launch(path, dataDir string) (consent.Launch, error) {
 	if path == "" {
 		return consent.Launch{}, errors.New("choose a folder for the Files server")
@@ -29,10 +29,16 @@ func Launch(path, dataDir string) (consent.Launch, error) {
 		return consent.Launch{}, err
 	}
 	defer f.root.Close()
-	if dataDir, err = filepath.Abs(dataDir); err != nil {
-		return consent.Launch{}, err
+	return consent.Launch{Builtin: true, Command: "foyer", Args: []string{helperMode, f.path}, Dir: f.path}, nil
+}
+
+// Guarding tells a built-in launch, as it starts, which folder holds Foyer's data.
+// That is not stored with the launch, because the folder may be moved.
+func Guarding(launch consent.Launch, dataDir string) consent.Launch {
+	if launch.Builtin {
+		launch.Args = append(slices.Clip(launch.Args), dataDir)
 	}
-	return consent.Launch{Builtin: true, Command: "foyer", Args: []string{helperMode, f.path, dataDir}, Dir: f.path}, nil
+	return launch
 }
 
 // HelperMain serves and exits if this process was started as the Files server.
@@ -58,7 +64,9 @@ func serve(args []string) error {
 	}
 	defer f.root.Close()
 
-	server := mcp.NewServer(&mcp.Implementation{Name: "foyer-files", Title: "Files", Version: version}, nil)
+	server := mcp.NewServer(&mcp.Implementation{Name: "foyer-files", Title: "Files", Version: version},
+		// Spelled out, so that a new default in the SDK cannot look like a change to the user.
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
 	no, yes := false, true
 	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &no}
 	add(server, f, (*visit).list, &mcp.Tool{Name: "list", Title: "List a folder", Annotations: reads,

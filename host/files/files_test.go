@@ -38,7 +38,7 @@ func share(t *testing.T) shared {
 	launch, err := Launch(s.dir, s.path("data"))
 	s.must(err)
 	s.session, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
-		Connect(t.Context(), &mcp.CommandTransport{Command: exec.Command(self, launch.Args...)}, nil)
+		Connect(t.Context(), &mcp.CommandTransport{Command: exec.Command(self, Guarding(launch, s.path("data")).Args...)}, nil)
 	s.must(err)
 	t.Cleanup(func() { s.session.Close() })
 	return s

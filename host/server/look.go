@@ -8,6 +8,7 @@ import (
 
 	"foyer/host/client"
 	"foyer/host/consent"
+	"foyer/host/files"
 )
 
 var errSilent = fmt.Errorf("it did not list its tools within %v, and may be busy with a call", readLimit)
@@ -82,7 +83,7 @@ func (s *Server) connect(ctx context.Context, l *link) error {
 		l.redactor.hide(name, value)
 	}
 	config := client.Config{
-		Launch: l.launch, Secrets: secrets, Route: rec.Route, Log: s.log, Version: s.Version, Ask: s.Ask,
+		Launch: files.Guarding(l.launch, s.Store.Dir), Secrets: secrets, Route: rec.Route, Log: s.log, Version: s.Version, Ask: s.Ask,
 		OnChange:   func() { poke(l.notice) },
 		OnResource: func(string) { s.OnResource(s.ID) },
 	}

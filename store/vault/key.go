@@ -104,5 +104,6 @@ func explain(err error) error {
 	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" || strings.Contains(err.Error(), "unlock") {
 		return fmt.Errorf("%w (%w)", ErrLocked, err)
 	}
-	return fmt.Errorf("%w (%w)", ErrNoKeyring, err)
+	return fmt.Errorf("%w, so keys and sign-ins last only until Foyer quits. To keep them, install GNOME Keyring, KWallet or KeePassXC "+
+		"(on Debian or Ubuntu: sudo apt install gnome-keyring), and log in again. The system said: %w", ErrNoKeyring, err)
 }

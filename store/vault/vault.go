@@ -15,10 +15,9 @@ import (
 
 // The ways in which the keyring fails.
 var (
-	ErrNoKeyring = errors.New("no keyring is running, so keys and sign-ins last only until Foyer quits. " +
-		"To keep them, install and start GNOME Keyring, KWallet or KeePassXC (on Debian or Ubuntu: sudo apt install gnome-keyring), and log in again")
-	ErrLocked  = errors.New("the keyring is locked: unlock it and try again")
-	ErrLostKey = errors.New("the keyring no longer holds the key that this secret was sealed with: enter the secret again")
+	ErrNoKeyring = errors.New("no keyring is running")
+	ErrLocked    = errors.New("the keyring is locked: unlock it and try again")
+	ErrLostKey   = errors.New("the keyring no longer holds the key that this secret was sealed with: enter the secret again")
 )
 
 // A Vault touches the keyring only when a secret is read or written, because a

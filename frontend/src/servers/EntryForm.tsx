@@ -17,19 +17,21 @@ export function EntryForm({ entry, onChange }: Props) {
     onChange: (event: { target: { value: string } }) => onChange({ ...entry, [key]: event.target.value }),
   })
   const local = isLocal(entry.original)
+  const name = (
+    <Field label="Name">
+      <Input {...bind('name')} />
+    </Field>
+  )
+  if (entry.original.launch.builtin) return name
   return (
     <>
-      <Field label="Name">
-        <Input {...bind('name')} />
-      </Field>
+      {name}
       <Blanks entry={entry} onChange={onChange} />
       {local ? (
         <>
-          {!entry.original.launch.builtin && (
-            <Field label="Command">
-              <Input className="mono" {...bind('command')} />
-            </Field>
-          )}
+          <Field label="Command">
+            <Input className="mono" {...bind('command')} />
+          </Field>
           <Field label="Arguments" hint="One on each line, without quotes.">
             <Textarea className="mono" rows={Math.min(6, entry.args.split('\n').length + 1)} {...bind('args')} />
           </Field>
