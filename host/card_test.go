@@ -96,3 +96,17 @@ func TestAnImportedAddressGetsItsCard(t *testing.T) {
 		t.Errorf("having lost its signature: %v", err)
 	}
 }
+
+func TestAnEndpointConnectsThoughItsSitesCardIsOutOfReach(t *testing.T) {
+	f, site := newFixture(t), newSite(t)
+	gone := httptest.NewServer(nil)
+	gone.Close()
+	site.documents.Store("/.well-known/mcp.json", fmt.Sprintf(`{"servers": [{"card": %q}]}`, gone.URL+"/card.json"))
+
+	if _, err := f.Discover(f.ctx, site.url); err == nil || !strings.Contains(err.Error(), "points to a card that cannot be reached") {
+		t.Errorf("the domain alone: %v", err)
+	}
+	if candidates, err := f.Discover(f.ctx, site.url+"/mcp"); err != nil || len(candidates) != 1 || candidates[0].Card != nil {
+		t.Errorf("the endpoint: %+v, %v", candidates, err)
+	}
+}

@@ -37,8 +37,9 @@ func (h *Host) Discover(ctx context.Context, address string) ([]Candidate, error
 	if err != nil {
 		return nil, errors.New("that is not a web address")
 	}
+	mayBeEndpoint := typed.Path != "" && typed.Path != "/"
 	found, err := h.finder.Discover(ctx, address)
-	if err != nil {
+	if err != nil && (!mayBeEndpoint || !errors.Is(err, card.ErrOutOfReach)) {
 		return nil, err
 	}
 
@@ -57,7 +58,7 @@ func (h *Host) Discover(ctx context.Context, address string) ([]Candidate, error
 		named = named || f.URL == address
 		candidates = append(candidates, h.candidate(ctx, f, endpoint))
 	}
-	if len(candidates) == 0 || !named && typed.Path != "" && typed.Path != "/" {
+	if len(candidates) == 0 || !named && mayBeEndpoint {
 		plain := draft.Protect(draft.Draft{Name: typed.Hostname(), Launch: consent.Launch{URL: address}})
 		plain.CardID = h.keep(server.Origin{Typed: plain.Launch.URL})
 		candidates = append(candidates, Candidate{Draft: plain})

@@ -27,7 +27,9 @@ func (s *session) inspect() *cobra.Command {
 	}
 	return s.command("inspect ADDRESS", "Show the cards published at an address", cobra.ExactArgs(1), func(args []string) error {
 		cards, err := s.Inspect(s.ctx, args[0])
-		if err != nil {
+		if errors.Is(err, card.ErrOutOfReach) {
+			say("Warning: %v", err)
+		} else if err != nil {
 			return err
 		}
 		all := []printed{}

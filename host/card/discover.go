@@ -25,6 +25,9 @@ var sitePaths = []string{
 	"/mcp/server-card",
 }
 
+// ErrOutOfReach means that the site answered, but has no card of its own.
+var ErrOutOfReach = errors.New("the site points to a card that cannot be reached")
+
 // Discover returns the cards published at a domain, an endpoint or a card's own
 // URL, the closest match first. A site with no card gives none, and no error.
 func (f Finder) Discover(ctx context.Context, address string) ([]Found, error) {
@@ -180,9 +183,12 @@ func (s *search) record(l lead, v visit) {
 	}
 	// Some servers hang up on paths that they do not know, which only means that no card is there.
 	slow := errors.Is(v.err, context.DeadlineExceeded) && !l.mayBeEndpoint
-	if v.answered || l.from != "" || slow || errors.Is(v.err, web.ErrRefused) {
+	switch {
+	case v.answered || slow || errors.Is(v.err, web.ErrRefused):
 		s.problem = cmp.Or(s.problem, v.err)
-	} else {
+	case l.from != "":
+		s.problem = cmp.Or(s.problem, fmt.Errorf("%w: %w", ErrOutOfReach, v.err))
+	default:
 		s.unreachable = cmp.Or(s.unreachable, v.err)
 	}
 }
