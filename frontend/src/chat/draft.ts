@@ -4,7 +4,8 @@ import type { Block } from '../api/types/content'
 import type { Chat, ChatOptions } from '../api/types/host'
 import { Store } from './store'
 
-const saveDelay = 400
+// Quitting loses what is not saved yet, so text is saved often. Attachments are sent with each save, and may be large.
+const saveEvery = { text: 100, attachments: 1000 }
 
 // Go runs bound methods side by side. These go one after another, so that a late
 // save cannot bring back a sent message, and a chat opens with what was last typed.
@@ -38,8 +39,14 @@ export class Draft extends Store<State> {
   edit(change: { text?: string; attachments?: Block[] }) {
     this.set(change)
     this.unsaved = true
-    clearTimeout(this.timer)
-    this.timer = setTimeout(this.save, saveDelay)
+    if (change.attachments) return this.save()
+    this.timer ??= setTimeout(
+      () => {
+        this.timer = undefined
+        this.save()
+      },
+      this.state.attachments.length > 0 ? saveEvery.attachments : saveEvery.text,
+    )
   }
 
   attach = (blocks: Block[]) => this.edit({ attachments: [...this.state.attachments, ...blocks] })

@@ -1,6 +1,6 @@
 import { QueryClientProvider } from '@tanstack/react-query'
 import { act, fireEvent, render, screen, waitFor } from '@testing-library/react'
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import type { Bridge } from '../../api/bridge'
 import { fakeGo } from '../../api/fake'
 import { queries } from '../../api/query'
@@ -21,6 +21,7 @@ async function compose(text: string, send: Bridge['Chats']['Send']) {
     Settings: { Get: () => Promise.resolve({ preferences: { model }, dataDir: '', version: '' }) },
   })
   const draft = await Draft.open(0)
+  onTestFinished(draft.save) // or its timer would save during the next test
   render(
     <QueryClientProvider client={queries}>
       <Composer id={0} draft={draft} running={false} onSent={() => {}} onStop={() => {}} />
