@@ -96,7 +96,7 @@ export function ActivityScreen() {
       <ErrorNotice error={list.error ?? servers.error ?? save.error} />
       {exported && (
         <Notice tone="ok" onDismiss={() => setExported('')}>
-          Saved as {exported}
+          Saved to {exported}
         </Notice>
       )}
       <ul className="rows" aria-label="Activity, newest first">

@@ -2,6 +2,7 @@
 import { QueryClient, useQuery } from '@tanstack/react-query'
 import { api, on } from '.'
 import type { Topic } from './types/host'
+import type { View } from './types/server'
 
 export const queries = new QueryClient({
   defaultOptions: {
@@ -17,8 +18,19 @@ export interface Read<T> {
   reload: () => void
 }
 
-/** The sentence that a bound method rejected with. */
-export const sentence = (error: unknown) => (error instanceof Error ? error.message : String(error))
+const programs = ['npm', 'npx', 'uv', 'uvx']
+
+/** Go's errors are phrases. This makes one a sentence, but leaves a name, path or address at either end as it is. */
+export function sentence(error: unknown) {
+  const text = (error instanceof Error ? error.message : String(error)).trim()
+  const servers = queries.getQueryData<View[]>(['servers', 'list']) ?? []
+  const named = [...programs, ...servers.map(({ name }) => name)].some((name) =>
+    [' ', ':'].some((end) => text.startsWith(name + end)),
+  )
+  const opened = named ? text : text.replace(/^[a-z](?=[a-z'’]*(-in)?[,:]?( |$))/, (letter) => letter.toUpperCase())
+  const lastWord = text.slice(text.lastIndexOf(' ') + 1)
+  return /[\p{L}\p{N})”"]$/u.test(lastWord) && !/[/\\]/.test(lastWord) && !text.includes('\n') ? `${opened}.` : opened
+}
 
 /** Reads once for each key. With `keep`, the last key's answer stays until the next one's arrives. */
 export function useRead<T>(key: unknown[], read: () => Promise<T>, { enabled = true, keep = false } = {}): Read<T> {

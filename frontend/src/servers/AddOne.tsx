@@ -9,6 +9,7 @@ import { toDraft, toEntry, type Entry } from './entry'
 import { EntryForm } from './EntryForm'
 import { LockSwitch } from './LockSwitch'
 import { ReviewDialog } from './ReviewDialog'
+import { FooterError } from './Trouble'
 
 interface Props {
   candidate: Candidate
@@ -45,11 +46,7 @@ export function AddOne({ candidate: { draft, card }, onBack, onClose }: Props) {
         onClose={onClose}
         footer={
           <>
-            {propose.error && (
-              <div className="footer-line">
-                <ErrorNotice error={propose.error} />
-              </div>
-            )}
+            <FooterError error={propose.error} />
             <Button className="footer-start" onClick={onBack}>
               Back
             </Button>

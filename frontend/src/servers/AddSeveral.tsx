@@ -1,4 +1,5 @@
 import { Check, PackageOpen } from 'lucide-react'
+import { sentence } from '../api/query'
 import type { Result as Imported } from '../api/types/importer'
 import { Choices, type Option } from '../consent/Choices'
 import { AcceptUnencrypted, isUnencrypted, LocalWarning, ReviewBody } from '../consent/ReviewBody'
@@ -80,7 +81,7 @@ export function AddSeveral({ imported: { servers = [], skipped = [] }, onBack, o
         <Notice title={`Skipped ${count(skipped.length, 'item')}`}>
           {skipped.map(({ name, reason }, index) => (
             <p key={index}>
-              <Visible text={`${name}: ${reason}`} />
+              <Visible text={`${name}: ${sentence(reason)}`} />
             </p>
           ))}
         </Notice>

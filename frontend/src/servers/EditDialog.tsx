@@ -2,10 +2,11 @@ import { useState } from 'react'
 import { api } from '../api'
 import { useRead } from '../api/query'
 import type { View } from '../api/types/server'
-import { Button, Dialog, ErrorNotice, useAction } from '../ui'
+import { Button, Dialog, useAction } from '../ui'
 import { toDraft, toEntry, type Entry } from './entry'
 import { EntryForm } from './EntryForm'
 import type { Opens } from './NextStep'
+import { FooterError } from './Trouble'
 
 export function EditDialog({ view: { id, name }, open, onClose }: { view: View; open: Opens; onClose: () => void }) {
   const stored = useRead(['draft', id], () => api().Servers.Draft(id).then(toEntry))
@@ -25,11 +26,7 @@ export function EditDialog({ view: { id, name }, open, onClose }: { view: View; 
       onClose={onClose}
       footer={
         <>
-          {error && (
-            <div className="footer-line">
-              <ErrorNotice error={error} />
-            </div>
-          )}
+          <FooterError error={error} />
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" disabled={!entry} pending={save.pending}>
             Save

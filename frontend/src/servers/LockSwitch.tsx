@@ -10,11 +10,8 @@ interface Props {
   onChange: (entry: Entry) => void
 }
 
-export function LockSwitch({ proposal: { lockable, review }, entry, busy, onChange }: Props) {
+export function LockSwitch({ proposal: { lockable, locked = false }, entry, busy, onChange }: Props) {
   if (!lockable) return null
-  // A lock that failed shows as off, and switching it on tries again.
-  const locked =
-    !entry.original.unlocked && !review.warnings?.some(({ title }) => title.includes('could not be locked'))
   return (
     <div className="field">
       <Switch

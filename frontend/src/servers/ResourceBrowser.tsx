@@ -1,5 +1,5 @@
 import { FileText, Library } from 'lucide-react'
-import { useEffect, useId, useState } from 'react'
+import { useEffect, useState } from 'react'
 import { api } from '../api'
 import { useRead, useServers, useTopic } from '../api/query'
 import type { Block, Resource } from '../api/types/content'
@@ -8,15 +8,13 @@ import {
   Badge,
   Blocks,
   Button,
+  CompletingField,
   Dialog,
   Empty,
   ErrorNotice,
-  Field,
-  Input,
   Select,
   Spinner,
   useAction,
-  useDebounced,
   Visible,
 } from '../ui'
 import { Paged, useFilter } from '../ui/Paged'
@@ -145,12 +143,11 @@ function Selected({ server, resource, onAttach }: Shelf & { resource: Resource }
           }}
         >
           {resource.variables.map((name) => (
-            <Variable
+            <CompletingField
               key={name}
               server={server}
-              template={resource.uri}
-              name={name}
-              values={values}
+              label={<Visible text={name} />}
+              completion={{ template: resource.uri, argument: name, typed: values[name] ?? '', filled: values }}
               onChange={(value) => {
                 setValues({ ...values, [name]: value })
                 setURI(undefined)
@@ -167,33 +164,6 @@ function Selected({ server, resource, onAttach }: Shelf & { resource: Resource }
       )}
       {uri && <Preview server={server} uri={uri} onAttach={onAttach} />}
     </div>
-  )
-}
-
-interface VariableProps {
-  server: number
-  template: string
-  name: string
-  values: Record<string, string>
-  onChange: (value: string) => void
-}
-
-function Variable({ server, template, name, values, onChange }: VariableProps) {
-  const list = useId()
-  const filled = useDebounced(values)
-  const completion = { template, argument: name, typed: filled[name] ?? '', filled }
-  const suggestions = useRead(['complete', server, completion], () => api().Library.Complete(server, completion), {
-    keep: true,
-  })
-  return (
-    <Field label={<Visible text={name} />}>
-      <Input list={list} value={values[name] ?? ''} onChange={(event) => onChange(event.target.value)} />
-      <datalist id={list}>
-        {suggestions.data?.map((value) => (
-          <option key={value} value={value} />
-        ))}
-      </datalist>
-    </Field>
   )
 }
 

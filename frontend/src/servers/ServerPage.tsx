@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import { api } from '../api'
+import { sentence } from '../api/query'
 import type { Page, View } from '../api/types/server'
 import { CardView, Listed } from '../consent/CardView'
 import { Changes } from '../consent/Changes'
@@ -11,7 +12,7 @@ import { NextStep, type Opens } from './NextStep'
 import { ResourceBrowser } from './ResourceBrowser'
 import { StateDot, states } from './StateDot'
 import { ToolRules } from './ToolRules'
-import { Log, SignIn, usePage } from './Trouble'
+import { FooterError, Log, SignIn, usePage } from './Trouble'
 
 export function ServerPage({ view, open, onClose }: { view: View; open: Opens; onClose: () => void }) {
   const { id, name, state } = view
@@ -34,11 +35,7 @@ export function ServerPage({ view, open, onClose }: { view: View; open: Opens; o
       onClose={onClose}
       footer={
         <>
-          {act.error && (
-            <div className="footer-line">
-              <ErrorNotice error={act.error} />
-            </div>
-          )}
+          <FooterError error={act.error} />
           <Button className="footer-start" variant="danger" onClick={() => setOver('forget')}>
             Forget…
           </Button>
@@ -55,7 +52,9 @@ export function ServerPage({ view, open, onClose }: { view: View; open: Opens; o
       {state !== 'ready' && (
         <Notice tone={states[state].tone} action={<NextStep key={state} view={view} open={open} />}>
           <p>
-            <Text text={view.detail || states[state].words} />
+            <Text
+              text={view.detail && state !== 'starting' ? sentence(view.detail) : view.detail || states[state].words}
+            />
           </p>
           {page?.advice && <p className="advice">{page.advice}</p>}
         </Notice>

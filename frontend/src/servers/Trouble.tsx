@@ -29,6 +29,16 @@ export function Failure({ cause, page }: { cause: string; page: Page | undefined
   )
 }
 
+/** An error above a dialog's buttons, where it stays in view. */
+export function FooterError({ error }: { error: string | undefined }) {
+  if (!error) return null
+  return (
+    <div className="footer-line">
+      <ErrorNotice error={error} />
+    </div>
+  )
+}
+
 export function Progress({ label, detail }: { label: string; detail: string | undefined }) {
   return (
     <div className="stack progress">

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react'
+import { sentence } from '../api/query'
 import type { Candidate } from '../api/types/host'
 import type { Result as Imported } from '../api/types/importer'
 import { CardView } from '../consent/CardView'
@@ -43,7 +44,7 @@ export function Wizard({ onClose }: { onClose: () => void }) {
         {(candidate) => (
           <li key={candidate.draft.launch.url} className="stack">
             <CardView card={candidate.card} address={candidate.draft.launch.url ?? ''} />
-            <ErrorNotice error={candidate.refusal} />
+            <ErrorNotice error={candidate.refusal && sentence(candidate.refusal)} />
             {!candidate.refusal && (
               <Button onClick={() => setPicked(candidate)}>
                 Choose <Visible text={candidate.draft.name} />

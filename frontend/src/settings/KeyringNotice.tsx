@@ -1,5 +1,5 @@
 import { api } from '../api'
-import { useRead } from '../api/query'
+import { sentence, useRead } from '../api/query'
 import { Notice } from '../ui'
 
 /** Draws nothing while secrets can be kept. */
@@ -9,7 +9,7 @@ export function KeyringNotice() {
   if (!problem) return null
   return (
     <Notice tone="warning" title="Keys last only until you quit">
-      {problem}
+      {sentence(problem)}
     </Notice>
   )
 }

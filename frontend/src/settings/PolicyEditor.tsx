@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react'
 import { useState } from 'react'
 import { api } from '../api'
-import { useTopic } from '../api/query'
+import { sentence, useTopic } from '../api/query'
 import type { Policy, PolicyFile } from '../api/types/trust'
 import {
   Button,
@@ -37,7 +37,7 @@ function Problem({ file: { problem } }: { file: PolicyFile }) {
   if (!problem) return null
   return (
     <Notice tone="danger" title="Every server is refused until this file is fixed">
-      {problem}
+      {sentence(problem)}
     </Notice>
   )
 }

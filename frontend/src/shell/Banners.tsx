@@ -21,7 +21,7 @@ export function Banners({ notice }: { notice: string | undefined }) {
       !dismissed.includes(text) && (
         <div key={text} className="banner">
           <Notice tone="warning" onDismiss={() => setDismissed([...dismissed, text])}>
-            {text}
+            {sentence(text)}
           </Notice>
         </div>
       ),

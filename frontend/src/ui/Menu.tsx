@@ -39,7 +39,3 @@ export function MenuItem({ icon: Icon, danger, children, ...rest }: ItemProps) {
     </Radix.Item>
   )
 }
-
-export function MenuSeparator() {
-  return <Radix.Separator className="menu-separator" />
-}

@@ -1,4 +1,5 @@
 import { api } from '../../api'
+import { sentence } from '../../api/query'
 import type { Message, Status } from '../../api/types/chat'
 import { Button, ErrorNotice, Notice, useAction, type Tone } from '../../ui'
 
@@ -28,7 +29,7 @@ export function Ending({ chatId, last }: { chatId: number; last: Message }) {
           </Button>
         }
       >
-        {last.error}
+        {last.error && sentence(last.error)}
       </Notice>
       <ErrorNotice error={retry.error} />
     </>

@@ -1,6 +1,7 @@
 import { Info, ReceiptText, RefreshCw } from 'lucide-react'
 import { memo, useState } from 'react'
 import { api } from '../../api'
+import { sentence } from '../../api/query'
 import type { Message } from '../../api/types/chat'
 import { compact, CopyButton, Disclosure, ErrorNotice, IconButton, lazily, Spinner, useAction } from '../../ui'
 import { Markdown } from '../markdown/Markdown'
@@ -26,7 +27,7 @@ export const Reply = memo(function Reply({ chatId, message, turn, isLast }: Prop
   return (
     <article className="reply" aria-label="Reply" aria-busy={streaming}>
       {notices.map((notice) => (
-        <Aside key={notice} text={notice} />
+        <Aside key={notice} text={sentence(notice)} />
       ))}
       {reasoning && (
         <Disclosure
@@ -48,7 +49,7 @@ export const Reply = memo(function Reply({ chatId, message, turn, isLast }: Prop
       {calls?.map((call, index) => (
         <ToolCall key={index} call={call} />
       ))}
-      {ending && <Aside text={`${ending}. ${error ?? ''}`} />}
+      {ending && <Aside text={`${ending}. ${sentence(error ?? '')}`} />}
       {isLast && <Ending chatId={chatId} last={message} />}
       {turn && <TurnActions chatId={chatId} last={message} turn={turn} canRegenerate={isLast} />}
     </article>
