@@ -3,8 +3,6 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { chatOn, held, said } from './chat.ts'
 import { checkAccessibility, startFoyer, startModel } from './harness/index.ts'
-import { installed } from './harness/paths.ts'
-import { run } from './harness/process.ts'
 
 async function start({ dark = false } = {}) {
   const model = await startModel()
@@ -144,15 +142,12 @@ test('a chat is exported through the system’s own dialog', async () => {
   await chat.send('Say something')
   await chat.shows('10 out')
 
-  const acceptDialog = ['search', '--onlyvisible', '--name', 'Export', 'windowfocus', 'key', '--window', '0', 'Return']
   const saved = page.getByText('Saved to ')
   for (const [format, opening] of Object.entries({ Markdown: '#', JSON: '{' })) {
     await chat.button('Export chat').click()
     await checkAccessibility(page)
     await page.getByRole('menuitem', { name: format }).click()
-    await expect
-      .poll(() => run(installed('xdotool'), acceptDialog, foyer.desktop.env).then(() => saved.count()))
-      .toBe(1)
+    await foyer.acceptExport(saved)
     const file = readFileSync((await saved.innerText()).replace('Saved to ', ''), 'utf8')
     expect(file[0]).toBe(opening)
     expect(file).toContain('Worth keeping.')

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
 import { join } from 'node:path'
-import { chromium, type Page } from 'playwright-core'
+import { chromium, type Locator, type Page } from 'playwright-core'
 import { expect, inject, onTestFinished } from 'vitest'
 import type {} from '../../src/api/index.ts'
 import type { Policy } from '../../src/api/types/trust.ts'
@@ -123,6 +123,12 @@ export class Foyer {
       { baseUrl: model.url, id: modelId, key },
     )
     await this.page.reload()
+  }
+
+  /** Accepts the name that the system's Export dialog suggests, until the page shows that it was saved. */
+  async acceptExport(saved: Locator) {
+    const accept = ['search', '--onlyvisible', '--name', 'Export', 'windowfocus', 'key', '--window', '0', 'Return']
+    await until('the export', () => run(installed('xdotool'), accept, this.desktop.env).then(() => saved.isVisible()))
   }
 
   writePolicy(policy: Policy) {

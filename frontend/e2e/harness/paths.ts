@@ -11,6 +11,9 @@ const peer = (name: string) => [
   join(peers, '@modelcontextprotocol', name, 'dist/index.js'),
 ]
 
+/** The published TypeScript SDK's modules, for a test's own server. */
+export const sdk = join(peers, '@modelcontextprotocol/sdk/dist/esm')
+
 /** Command lines of the published servers, on stdio. The filesystem one also takes a folder. */
 export const published = {
   everything: peer('server-everything'),
