@@ -92,8 +92,8 @@ func (r *record) lockedVersion() string {
 
 func (r *record) tracksReleases() bool { return r.Grant.Launches(r.Launch) && r.lockedVersion() != "" }
 
-func (s *Server) checkReleaseIfDue(ctx context.Context, rec *record) {
-	if !rec.Disabled && rec.Grant.Allowed && time.Since(rec.Releases.Checked) > releaseInterval && rec.tracksReleases() {
+func (s *Server) checkReleaseIfDue(ctx context.Context, st Standing) {
+	if st.conn != nil && st.Grant.Allowed && time.Since(st.rec.Releases.Checked) > releaseInterval && st.rec.tracksReleases() {
 		// Nobody asked, so a registry that is out of reach is not worth a message.
 		_, _, _ = s.shared.Do("release", func() (any, error) { return s.CheckUpdate(ctx) })
 	}

@@ -109,7 +109,7 @@ func (set *Set) Sync(ctx context.Context) error {
 				defer set.mu.Unlock()
 				delete(set.servers, id)
 			case err == nil:
-				s.checkReleaseIfDue(set.life, standing.rec)
+				s.checkReleaseIfDue(set.life, standing)
 			}
 		})
 	}
