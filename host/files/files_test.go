@@ -35,10 +35,11 @@ func share(t *testing.T) shared {
 	self, err := os.Executable()
 	s.must(err)
 	s.must(os.Link(self, s.path("foyer")))
+	s.put("foyer-supervisor", "#!/bin/sh")
 	launch, err := Launch(s.dir, s.path("data"))
 	s.must(err)
 	s.session, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
-		Connect(t.Context(), &mcp.CommandTransport{Command: exec.Command(self, Guarding(launch, s.path("data")).Args...)}, nil)
+		Connect(t.Context(), &mcp.CommandTransport{Command: exec.Command(s.path("foyer"), Guarding(launch, s.path("data")).Args...)}, nil)
 	s.must(err)
 	t.Cleanup(func() { s.session.Close() })
 	return s
@@ -123,7 +124,7 @@ func TestConfinement(t *testing.T) {
 	s.must(syscall.Mkfifo(s.path("fifo"), 0o600))
 	for _, path := range []string{
 		"../outside.txt", s.path("../outside.txt"), "up/outside.txt", "up/new", "data", "data/foyer.db", "data/policy.json", "data/new/x",
-		"to-data/foyer.db", "to-data/new", "dangling", "hard", "foyer", "fifo", "fifo/x",
+		"to-data/foyer.db", "to-data/new", "dangling", "hard", "foyer", "foyer-supervisor", "fifo", "fifo/x",
 	} {
 		for tool, in := range map[string]args{"read": {}, "list": {}, "search": {"query": "p"}, "write": {"content": "x"}} {
 			in["path"] = path

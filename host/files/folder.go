@@ -15,6 +15,9 @@ var (
 	errOwn     = errors.New("that belongs to Foyer itself, and the Files server does not touch it")
 )
 
+// supervisorSuffix names the program beside Foyer's that starts every local server.
+const supervisorSuffix = "-supervisor"
+
 // A folder is what the user shared. Every access goes through root.
 type folder struct {
 	root     *os.Root
@@ -52,7 +55,7 @@ func openFolder(path, dataDir string) (*folder, error) {
 // A visit is one tool call's view of the folder.
 type visit struct {
 	*folder
-	// own is Foyer's binary and all that its data folder holds now. They are
+	// own is Foyer's programs and all that its data folder holds now. They are
 	// known by identity, so no link or other spelling of a name gets past.
 	own []fs.FileInfo
 }
@@ -70,7 +73,7 @@ func (f *folder) visit() (*visit, error) {
 		}
 		return err
 	}
-	err = errors.Join(note(f.dataDir), ignoreMissing(note(binary)))
+	err = errors.Join(note(f.dataDir), ignoreMissing(note(binary)), ignoreMissing(note(binary+supervisorSuffix)))
 	if err == nil {
 		err = fs.WalkDir(os.DirFS(f.dataDir), ".", func(name string, _ fs.DirEntry, err error) error {
 			if err == nil {
