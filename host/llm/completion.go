@@ -13,6 +13,8 @@ type completion struct {
 	origin string
 	show   func(text, reasoning string)
 	think  thinkTags
+	// afterCalls says that the reply answers the results of calls.
+	afterCalls bool
 
 	reasoningContent, reasoning strings.Builder
 	details                     reasoningDetails
@@ -117,10 +119,15 @@ func (c *completion) end() (Reply, error) {
 	}
 	saved := replay{Origin: c.origin, Thoughts: thoughts{Details: c.details.whole(), Extra: c.extra}}
 	reply.Calls, saved.Extras = c.calls.whole()
-	if len(reply.Calls) > 0 { // plain reasoning is wanted back only beside calls
-		saved.Thoughts.ReasoningContent, saved.Thoughts.Reasoning = c.reasoningContent.String(), c.reasoning.String()
+	// Plain reasoning is wanted back only from a turn with calls, and DeepSeek wants its last reply's too.
+	withCalls := len(reply.Calls) > 0 || c.afterCalls
+	if withCalls {
+		saved.Thoughts.ReasoningContent = c.reasoningContent.String()
+		if c.details == nil || len(saved.Thoughts.Details) > 0 { // or OpenRouter would make an unsigned block of it
+			saved.Thoughts.Reasoning = c.reasoning.String()
+		}
 	}
-	if len(reply.Calls) > 0 || len(c.details) > 0 || c.extra != nil {
+	if withCalls || c.details != nil || c.extra != nil {
 		reply.Replay = saved.encode()
 	}
 	return reply, nil

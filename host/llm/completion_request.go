@@ -10,6 +10,7 @@ import (
 // chatMessage stands in for go-openai's, which drops empty content and thoughts.
 type chatMessage struct {
 	Role    string     `json:"role"`
+	Name    string     `json:"name,omitempty"`
 	Content any        `json:"content"`
 	Calls   []chatCall `json:"tool_calls,omitempty"`
 	CallID  string     `json:"tool_call_id,omitempty"`
@@ -25,7 +26,7 @@ type chatCall struct {
 type thoughts struct {
 	ReasoningContent string           `json:"reasoning_content,omitempty"`
 	Reasoning        string           `json:"reasoning,omitempty"`
-	Details          []map[string]any `json:"reasoning_details,omitempty"`
+	Details          []map[string]any `json:"reasoning_details,omitzero"` // an empty list is wanted back too
 	Extra            json.RawMessage  `json:"extra_content,omitempty"`
 }
 
@@ -33,6 +34,7 @@ type thoughts struct {
 const unsignedCall = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
 
 func (c *completion) open(ctx context.Context, link *link, request Request) (events, error) {
+	c.afterCalls = len(request.Messages) > 0 && len(request.Messages[len(request.Messages)-1].Calls) > 0
 	body := struct {
 		openai.ChatCompletionRequest
 		Messages []chatMessage `json:"messages"`
@@ -55,7 +57,7 @@ func (t Tool) function() *openai.FunctionDefinition {
 	return &openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: t.Parameters}
 }
 
-func chatMessages(request Request, origin string, signed bool) []chatMessage {
+func chatMessages(request Request, origin string, gemini bool) []chatMessage {
 	var messages []chatMessage
 	if request.System != "" {
 		messages = append(messages, chatMessage{Role: openai.ChatMessageRoleSystem, Content: request.System})
@@ -72,12 +74,16 @@ func chatMessages(request Request, origin string, signed bool) []chatMessage {
 		var images []string
 		for i, call := range m.Calls {
 			id, extra := ids.next(call.ID, replay), replay.Extras[call.ID]
-			if signed && i == 0 && extra == nil {
+			if gemini && i == 0 && extra == nil {
 				extra = json.RawMessage(unsignedCall)
 			}
 			function := openai.FunctionCall{Name: call.Name, Arguments: call.Arguments}
 			reply.Calls = append(reply.Calls, chatCall{openai.ToolCall{ID: id, Type: openai.ToolTypeFunction, Function: function}, extra})
-			results = append(results, chatMessage{Role: openai.ChatMessageRoleTool, CallID: id, Content: call.Result.Text})
+			result := chatMessage{Role: openai.ChatMessageRoleTool, CallID: id, Content: call.Result.Text}
+			if gemini { // which matches a result to its call by name
+				result.Name = call.Name
+			}
+			results = append(results, result)
 			images = append(images, call.Result.Images...)
 		}
 		messages = append(append(messages, reply), results...)

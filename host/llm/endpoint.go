@@ -139,7 +139,7 @@ func converse(ctx context.Context, d dialect, link *link, request Request) error
 }
 
 // needsResponses matches OpenAI's models that reason and call tools together only in the Responses API.
-var needsResponses = regexp.MustCompile(`^(gpt-[6-9]|gpt-5\.[4-9]|gpt-5.*-(codex|pro)|o\d-pro|codex-)`)
+var needsResponses = regexp.MustCompile(`^(gpt-[6-9]|gpt-daybreak|gpt-5\.[4-9]|gpt-5.*-(codex|pro)|o\d-pro|codex-)`)
 
 func (e Endpoint) api(model string) API {
 	if api := e.Provider.API; api == APIResponses || api != APIChat && needsResponses.MatchString(model) {

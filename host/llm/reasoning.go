@@ -81,6 +81,9 @@ var wordsField = map[string]string{"reasoning.text": "text", "reasoning.summary"
 
 // add returns the readable words among the pieces.
 func (d *reasoningDetails) add(pieces []map[string]any) (words string) {
+	if pieces != nil && *d == nil {
+		*d = reasoningDetails{}
+	}
 	for _, piece := range pieces {
 		field := wordsField[fmt.Sprint(piece["type"])]
 		if field == "" || len(*d) == 0 || !(*d)[len(*d)-1].continuedBy(piece) {
@@ -103,8 +106,22 @@ func (b *reasoningBlock) continuedBy(piece map[string]any) bool {
 	return fmt.Sprint(b.fields["type"], b.fields["index"]) == fmt.Sprint(piece["type"], piece["index"])
 }
 
-func (d reasoningDetails) whole() (blocks []map[string]any) {
+// lacksSignature holds for text that Claude or Gemini would refuse to take back.
+func (b *reasoningBlock) lacksSignature() bool {
+	format := b.fields["format"]
+	return b.fields["type"] == "reasoning.text" && b.fields["signature"] == nil && (format == "anthropic-claude-v1" || format == "google-gemini-v1")
+}
+
+// whole is nil only if the provider sent no list.
+func (d reasoningDetails) whole() []map[string]any {
+	if d == nil {
+		return nil
+	}
+	blocks := []map[string]any{}
 	for _, block := range d {
+		if block.lacksSignature() {
+			continue
+		}
 		if field := wordsField[fmt.Sprint(block.fields["type"])]; field != "" {
 			block.fields[field] = block.words.String()
 		}

@@ -48,7 +48,32 @@ func TestThoughtsGoBackOnlyToTheirMaker(t *testing.T) {
 		*sent = string(data)
 		fmt.Fprint(w, body)
 	}), after("m", reply))
-	wantAll(t, *sent, unsignedCall)
+	wantAll(t, *sent, unsignedCall, `{"role":"tool","name":"f"`)
+}
+
+func TestTheLastReplyOfATurnWithCallsKeepsItsReasoning(t *testing.T) {
+	e, sent := answering(t, sse(delta(`"reasoning_content":"plan","content":"Hi"`), stop))
+	for want, request := range map[int]Request{0: {Model: "m"}, 1: after("m", Reply{Calls: []Call{{ID: "a", Name: "f"}}})} {
+		request.Messages = append(request.Messages, Message{Assistant: true, Replay: ask(e, request).Replay})
+		if ask(e, request); strings.Count(*sent, `"reasoning_content":"plan"`) != want {
+			t.Errorf("want the reasoning %d times in %s", want, *sent)
+		}
+	}
+}
+
+func TestReasoningDetailsThatOpenRouterTakesBack(t *testing.T) {
+	const unsigned = `{"format":"google-gemini-v1","text":"plan","type":"reasoning.text"}`
+	const sealed = `{"data":"SIG","type":"reasoning.encrypted"}`
+	for details, want := range map[string]string{
+		unsigned + "," + sealed: `"reasoning":"plan","reasoning_details":[` + sealed + `]`,
+		unsigned:                `}],"reasoning_details":[]`,
+		"":                      `}],"reasoning_details":[]`,
+	} {
+		e, sent := answering(t, sse(
+			delta(`"reasoning":"plan","reasoning_details":[`+details+`],"tool_calls":[{"id":"a","function":{"name":"f"}}]`), stop))
+		ask(e, after("m", ask(e, Request{Model: "m"}).Reply))
+		wantAll(t, *sent, want)
+	}
 }
 
 func TestRepeatedCallIDsAreToldApart(t *testing.T) {
@@ -104,7 +129,7 @@ func TestResponsesThatEndBadly(t *testing.T) {
 
 func TestAutoChoosesTheDialect(t *testing.T) {
 	for model, want := range map[string]API{
-		"gpt-6.1-sol": APIResponses, "gpt-5.4": APIResponses, "gpt-5-codex": APIResponses,
+		"gpt-6.1-sol": APIResponses, "gpt-5.4": APIResponses, "gpt-5-codex": APIResponses, "gpt-daybreak-blue-latest": APIResponses,
 		"gpt-4o": APIChat, "gpt-35-turbo": APIChat, "openai/gpt-6-sol": APIChat, "qwen3": APIChat,
 	} {
 		if got := (Endpoint{Provider: Provider{API: APIAuto}}).api(model); got != want {
