@@ -17,6 +17,9 @@ const (
 	maxPrefixBytes = 24
 	maxFound       = 8
 	maxQueryWords  = 16
+	// maxRepeats is the largest length or count that a schema may demand. llama.cpp
+	// spells each repeat out in a grammar, and refuses the request at about 2,000.
+	maxRepeats = 500
 
 	maxResultBytes = 100_000
 	minResultBytes = 200

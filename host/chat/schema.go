@@ -13,7 +13,7 @@ import (
 type object = map[string]any
 
 // acceptable returns a copy of a schema that providers take, since one that
-// they refuse fails the whole request. It only ever loosens the schema: the
+// they refuse fails the whole request. What is dropped is not lost: the
 // server still checks the arguments.
 func acceptable(schema consent.Schema, model string) json.RawMessage {
 	decoder := json.NewDecoder(strings.NewReader(string(schema)))
@@ -117,11 +117,13 @@ func isListOf(value any, each func(any) bool) bool {
 	return len(list) > 0 && !slices.ContainsFunc(list, func(item any) bool { return !each(item) })
 }
 
+// llama.cpp fails on escapes such as \d and \/, and on (?…) groups.
+var oddSyntax = regexp.MustCompile(`\\[^.]|\(\?`)
+
 // isPortablePattern holds for what OpenAI, Anthropic and llama.cpp can all compile.
 func isPortablePattern(value any) bool {
 	pattern, _ := value.(string)
-	if !strings.HasPrefix(pattern, "^") || !strings.HasSuffix(pattern, "$") ||
-		strings.Contains(strings.ToLower(pattern), `\p`) || strings.Contains(pattern, "(?") {
+	if !strings.HasPrefix(pattern, "^") || !strings.HasSuffix(pattern, "$") || oddSyntax.MatchString(pattern) {
 		return false
 	}
 	_, err := regexp.Compile(pattern)
@@ -139,9 +141,12 @@ func dropMalformed(node object) {
 			return !is[string](value)
 		case "pattern":
 			return !isPortablePattern(value)
-		case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
-			"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+		case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
 			return !is[json.Number](value)
+		case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+			number, _ := value.(json.Number)
+			count, err := number.Int64()
+			return err != nil || count < 0 || count > maxRepeats
 		case "uniqueItems":
 			return !is[bool](value)
 		case "properties", "patternProperties", "$defs", "definitions":
@@ -178,6 +183,11 @@ func mendSchema(node, root object) {
 		}
 	}
 	if required, ok := node["required"].([]any); ok {
-		node["required"] = slices.Compact(slices.DeleteFunc(slices.Clone(required), func(name any) bool { return properties[name.(string)] == nil }))
+		seen := map[any]bool{}
+		node["required"] = slices.DeleteFunc(slices.Clone(required), func(name any) bool {
+			repeated := seen[name]
+			seen[name] = true
+			return repeated || properties[name.(string)] == nil
+		})
 	}
 }
