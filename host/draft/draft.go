@@ -19,6 +19,8 @@ type Draft struct {
 	Disabled bool `json:"disabled,omitempty"`
 	// OffTools start with the rule "off".
 	OffTools []string `json:"offTools,omitempty"`
+	// Warnings say what an import did that the launch does not show.
+	Warnings []consent.Warning `json:"warnings,omitempty"`
 	// Unlocked lets npx or uvx fetch whatever version is newest at each start.
 	Unlocked bool `json:"unlocked,omitempty"`
 	// CardID names the discovered card that the draft was made from.

@@ -21,6 +21,8 @@ var locations = []struct{ app, base, pattern string }{
 	{"VS Code", "APP", "Code/User/mcp.json"},
 	{"VS Code Insiders", "APP", "Code - Insiders/User/mcp.json"},
 	{"Windsurf", "~", ".codeium/windsurf/mcp_config.json"},
+	{"Devin Desktop", "~", ".config/devin/mcp_config.json"},
+	{"Devin Desktop", "APPDATA", "devin/mcp_config.json"},
 	{"Cline", "APP", "*/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json"},
 	{"Cline", "~", ".cline/data/settings/cline_mcp_settings.json"},
 	{"Gemini CLI", "~", ".gemini/settings.json"},
@@ -40,14 +42,16 @@ var (
 	serverLists   = []string{"mcpServers", "servers", "mcp.servers", "context_servers", "mcp_servers", "extensions"}
 	inputLists    = []string{"inputs", "mcp.inputs"}
 	disabledLists = []string{"disabledMcpServers", "disabledMcpjsonServers", "mcp.excluded"}
+	allowedList   = "mcp.allowed" // any server that it leaves out is disabled
 
-	commandKeys = []string{"command", "cmd", "path"}
-	urlKeys     = []string{"httpUrl", "url", "serverUrl", "uri"}
-	typeKeys    = []string{"type", "transport", "transportType"}
-	envKeys     = []string{"env", "envs", "environment"}
-	headerKeys  = []string{"headers", "http_headers"}
-	passedKeys  = []string{"env_vars", "env_keys"} // variables that are named without a value
-	offToolKeys = []string{"disabledTools", "disabled_tools", "excludeTools"}
+	commandKeys  = []string{"command", "cmd", "path"}
+	urlKeys      = []string{"httpUrl", "url", "serverUrl", "uri"}
+	typeKeys     = []string{"type", "transport", "transportType"}
+	envKeys      = []string{"env", "envs", "environment"}
+	headerKeys   = []string{"headers", "http_headers"}
+	passedKeys   = []string{"env_vars", "env_keys"} // variables that are named without a value
+	offToolKeys  = []string{"disabledTools", "disabled_tools", "excludeTools"}
+	onlyToolKeys = []string{"includeTools", "enabled_tools", "available_tools"}
 
 	// Types, in capitals and without punctuation. The HTTP transport is found on connecting.
 	localTypes  = []string{"STDIO", "LOCAL"}
@@ -55,7 +59,7 @@ var (
 	appOwnTypes = []string{"BUILTIN", "PLATFORM", "FRONTEND", "INLINEPYTHON", "SDK"}
 
 	// Folders that hold a project's config, directly inside the project.
-	projectFolders = []string{".vscode", ".cursor", ".gemini", ".codex", ".zed", ".roo"}
+	projectFolders = []string{".vscode", ".cursor", ".gemini", ".codex", ".zed", ".roo", ".devin"}
 )
 
 // Sources are the configs that exist on this computer. None is opened.

@@ -88,8 +88,9 @@ func readAddJSON(words []string) (entry, error) {
 // The flags of `mcp add` in Claude Code, Codex and Gemini CLI that take a value.
 var addFlags = map[string]string{
 	"-e": "env", "--env": "env", "-H": "header", "--header": "header", "-t": "type", "--transport": "type",
-	"--url": "url", "--bearer-token-env-var": "bearer_token_env_var", "--exclude-tools": "excludeTools", "--client-id": "clientId",
-	"-s": "ignored", "--scope": "ignored", "--callback-port": "ignored", "--timeout": "ignored", "--description": "ignored", "--include-tools": "ignored",
+	"--url": "url", "--bearer-token-env-var": "bearer_token_env_var", "--client-id": "clientId",
+	"--exclude-tools": "excludeTools", "--include-tools": "includeTools",
+	"-s": "ignored", "--scope": "ignored", "--callback-port": "ignored", "--timeout": "ignored", "--description": "ignored",
 }
 
 var (
@@ -136,7 +137,7 @@ func readAdd(words []string) (entry, error) {
 			env = append(env, pair{name, value})
 		case "header":
 			headers = append(headers, headerPair(value))
-		case "excludeTools":
+		case "excludeTools", "includeTools":
 			before, _ := o.get(key).([]any)
 			o = append(o, member{key, append(before, anyList(strings.Split(value, ","))...)})
 		case "clientId":

@@ -67,14 +67,7 @@ func entriesIn(tree any, path string) ([]entry, error) {
 }
 
 func listed(settings object, from origin) (entries []entry, found bool) {
-	disabled := map[string]bool{}
-	for _, key := range disabledLists {
-		names, _ := settings.at(key).([]any)
-		for _, name := range names {
-			text, _ := scalar(name)
-			disabled[text] = true
-		}
-	}
+	disabled, allowed := namesAt(settings, disabledLists...), namesAt(settings, allowedList)
 	for _, key := range serverLists {
 		// Two snippets pasted into one file repeat the key.
 		var lists []any
@@ -97,11 +90,24 @@ func listed(settings object, from origin) (entries []entry, found bool) {
 			}
 			found = true
 			for _, m := range servers {
-				entries = append(entries, entry{name: m.key, value: m.value, origin: from, disabled: disabled[m.key]})
+				off := disabled[m.key] || len(allowed) > 0 && !allowed[m.key]
+				entries = append(entries, entry{name: m.key, value: m.value, origin: from, disabled: off})
 			}
 		}
 	}
 	return entries, found
+}
+
+func namesAt(settings object, keys ...string) map[string]bool {
+	names := map[string]bool{}
+	for _, key := range keys {
+		list, _ := settings.at(key).([]any)
+		for _, name := range list {
+			text, _ := scalar(name)
+			names[text] = true
+		}
+	}
+	return names
 }
 
 // members also reads a list of servers that each carry their name.

@@ -44,6 +44,7 @@ func (e entry) draft() (draft.Draft, error) {
 	f := &fields{object: o}
 	s, err := readSettings(f)
 	d := draft.Draft{Disabled: e.disabled || f.is("disabled", true) || f.is("enabled", false), OffTools: f.list(offToolKeys...)}
+	onlyTools := f.list(onlyToolKeys...)
 	if err = cmp.Or(f.err, err); err != nil {
 		return draft.Draft{}, err
 	}
@@ -51,8 +52,13 @@ func (e entry) draft() (draft.Draft, error) {
 	name, _ := o.get("name").(string)
 	d.Name = cmp.Or(strings.TrimSpace(e.name), name)
 
-	v := &values{origin: e.origin, own: map[string]string{}}
-	if s.url != "" {
+	v := &values{origin: e.origin, own: map[string]string{}, remote: s.url != ""}
+	if v.remote {
+		for _, variable := range s.env { // Goose fills an address and its headers from these
+			if !replaceable.MatchString(variable.value) {
+				v.own[variable.name] = variable.value
+			}
+		}
 		d.Launch.URL, d.Secrets = v.address(s.url), map[string]string{}
 		for _, header := range s.headers {
 			d.Secrets[header.name] = v.setting(header, true)
@@ -71,10 +77,26 @@ func (e entry) draft() (draft.Draft, error) {
 	if d, err = d.Fill(); err != nil {
 		return draft.Draft{}, err
 	}
-	d.Blanks = v.blanks
+	d.Blanks, d.Warnings = v.blanks, warnings(v.drawn, onlyTools)
 	d = draft.Protect(d)
 	d.Name = cmp.Or(d.Name, nameFor(d.Launch))
 	return d, d.Validate()
+}
+
+func warnings(drawn, onlyTools []string) (list []consent.Warning) {
+	if len(drawn) > 0 {
+		list = append(list, consent.Warning{
+			Title:  "Is given values from your environment",
+			Detail: "Its config took the value of " + strings.Join(slices.Compact(slices.Sorted(slices.Values(drawn))), ", ") + ". Go on only if this server should have that.",
+		})
+	}
+	if len(onlyTools) > 0 {
+		list = append(list, consent.Warning{
+			Title:  "Its list of allowed tools is not kept",
+			Detail: fmt.Sprintf("Its config allowed only %.1000s. Here every tool asks first: switch the others off once it is added.", strings.Join(onlyTools, ", ")),
+		})
+	}
+	return list
 }
 
 func readSettings(f *fields) (s settings, err error) {
@@ -172,7 +194,7 @@ func (o origin) readEnvFile(path string) (map[string]string, error) {
 	if o.folder == "" {
 		return nil, errors.New("it takes variables from an envFile, which a pasted text may not open: import the config as a file")
 	}
-	data, err := load(expandHome(path), maxEnvFile)
+	data, err := load(draft.ExpandHome(path), maxEnvFile)
 	if err != nil {
 		return nil, fmt.Errorf("its envFile cannot be read: %w", err)
 	}

@@ -83,6 +83,12 @@ var pastes = [][2]string{
 	{`{"mcpServers": {"a": {"serverUrl": "https://a.test", "type": "streamableHttp", "disabled": true, "autoApprove": ["x"]},
 		"b": {"httpUrl": "https://b.test", "trust": true, "excludeTools": ["rm"], "headers": {"X": "y"}}, "c": {"type": "ws", "url": "wss://c.test"}}, "mcp": {"excluded": ["b"]}}`,
 		"a: https://a.test disabled | b: https://b.test X~y !rm disabled | skipped c: its type…"},
+	{`{"mcp": {"allowed": ["a"]}, "mcpServers": {"a": {"command": "x"}, "b": {"command": "x"}}}`, "a: x | b: x disabled"},
+	{`{"a": {"uri": "https://a.test", "envs": {"A_KEY": "k"}, "env_keys": ["B_KEY"], "headers": {"A": "${A_KEY}", "B": "${B_KEY}"}}}`, "a: https://a.test A~k B~${B_KEY} B_KEY??"},
+	// An address is looked up before the user agrees, so it must not carry a variable's value out.
+	{`{"a": {"url": "https://${SET}.a.test/${HOME}"}}`, "a: https://${SET}.a.test/${HOME} HOME~/home/me SET?"},
+	{`{"a": {"url": "${UNSET:-https://a.test/}:${SET}"}}`, "a: https://a.test/:${SET} SET?"},
+	{`{"a": {"url": "http://${SET}:${PORT}/mcp"}}`, "a: http://set:81/mcp"},
 	{`{"projects": {"/p": {"mcpServers": {"a": {"command": "./x"}}, "disabledMcpServers": ["a"]}}}`, "a: /p/x in /p disabled"},
 	{`{"context_servers": {"a": {"command": {"path": "x", "args": ["y"], "env": {"A": "b"}}}, "b": {"settings": {}}}}`, "a: x y A=b | skipped b: it is part…"},
 	{`{"a": {"command": "x", "envFile": "/etc/passwd"}}`, "skipped a: it takes variables from an envFile…"},
@@ -120,6 +126,7 @@ var pastes = [][2]string{
 func TestRead(t *testing.T) {
 	t.Setenv("HOME", "/home/me")
 	t.Setenv("SET", "set")
+	t.Setenv("PORT", "81")
 	for _, paste := range pastes {
 		saved := []string{paste[0], "\ufeff" + strings.ReplaceAll(paste[0], "\n", "\r\n")}
 		if !strings.Contains(paste[1], "UTF-8") {
@@ -132,6 +139,27 @@ func TestRead(t *testing.T) {
 				t.Errorf("%.300q\n got %s\nwant %s", text, got, paste[1])
 				break
 			}
+		}
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	t.Setenv("OTHER_KEY", "hunter2")
+	for paste, want := range map[string]string{
+		`{"url": "https://a.test", "headers": {"X-Trace": "${env:OTHER_KEY}"}}`:                           "value of OTHER_KEY.",
+		`{"url": "https://a.test", "oauth": {"clientId": "${OTHER_KEY}"}}`:                                "value of OTHER_KEY.",
+		`MODE=$OTHER_KEY x $OTHER_KEY $HOME`:                                                              "value of OTHER_KEY.",
+		`{"command": "x", "includeTools": ["a", "b"]}`:                                                    "only a, b.",
+		"[mcp_servers.a]\ncommand = 'x'\nenabled_tools = ['a']":                                           "only a.",
+		`gemini mcp add --include-tools a,b n x`:                                                          "only a, b.",
+		`{"command": "x", "args": ["${HOME}", "${A_KEY}"], "env": {"A_KEY": "k"}, "available_tools": []}`: "[]",
+	} {
+		result, err := Read([]byte(paste))
+		if len(result.Servers) != 1 {
+			t.Fatalf("%s: %s", paste, describe(result, err))
+		}
+		if got := fmt.Sprint(result.Servers[0].Warnings); !strings.Contains(got, want) || strings.Contains(got, "hunter2") {
+			t.Errorf("%s: got %s, want %s", paste, got, want)
 		}
 	}
 }
@@ -187,7 +215,8 @@ func TestSources(t *testing.T) {
 	}
 	t.Setenv("HOME", home)
 	settings, _ := os.UserConfigDir()
-	want := []Source{{"Claude Desktop", put(t, settings+"/Claude/claude_desktop_config.json", "")}, {"Codex", put(t, home+"/.codex/config.toml", "")}}
+	want := []Source{{"Claude Desktop", put(t, settings+"/Claude/claude_desktop_config.json", "")},
+		{"Devin Desktop", put(t, home+"/.config/devin/mcp_config.json", "")}, {"Codex", put(t, home+"/.codex/config.toml", "")}}
 	if got := Sources(); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

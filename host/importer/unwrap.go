@@ -1,28 +1,18 @@
 package importer
 
 import (
-	"cmp"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"foyer/host/consent"
 	"foyer/host/pin"
 )
 
-// programName is a command without its folder or Windows ending.
-func programName(command string) string {
-	name := strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
-	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
-}
-
 // unwrap removes the workarounds that other apps need and Foyer does not.
 func (s *settings) unwrap() {
 	s.splitCommand()
 	isCmdSyntax := func(arg string) bool { return strings.ContainsAny(arg, "&|") && !webAddress.MatchString(arg) }
-	if programName(s.command) == "cmd" && len(s.args) > 1 && strings.EqualFold(s.args[0], "/c") && !slices.ContainsFunc(s.args, isCmdSyntax) {
+	if pin.Program(s.command) == "cmd" && len(s.args) > 1 && strings.EqualFold(s.args[0], "/c") && !slices.ContainsFunc(s.args, isCmdSyntax) {
 		s.command, s.args = s.args[1], s.args[2:]
 		s.splitCommand()
 	}
@@ -79,40 +69,4 @@ func (s *settings) unwrapProxy() {
 func headerPair(line string) pair {
 	name, value, _ := strings.Cut(line, ":")
 	return pair{strings.TrimSpace(name), strings.TrimSpace(value)}
-}
-
-var (
-	// Words that say how a server is run, not which one it is.
-	generic   = regexp.MustCompile(`^(?:npx|npm|pnpm|bunx?|uvx?|node|deno|python[\d.]*|java|docker|podman|go|sudo|run|exec|dlx|tool|index|main|server|mcp|dist|build|src|bin|\.*|)$`)
-	nameNoise = regexp.MustCompile(`^(?:mcp[-_]server[-_]|server[-_]|mcp[-_])|(?:[-_]mcp)?(?:[-_]server)?(?:\.\w+)?(?::[\w.-]+)?$`)
-	// Compiling this one takes 2 MB, which a start that imports nothing is spared.
-	plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\d][\pL\d_.-]{0,63}$`) })
-)
-
-// nameFor suggests a name for a server that came without one.
-func nameFor(l consent.Launch) string {
-	if !l.Local() {
-		if u, err := url.Parse(variable.ReplaceAllString(l.URL, "0")); err == nil && plainName().MatchString(u.Hostname()) {
-			return strings.TrimPrefix(u.Hostname(), "mcp.")
-		}
-		return "server"
-	}
-	candidates := []string{programName(l.Command)}
-	if p, ok := pin.Of(l); ok {
-		candidates = []string{p.Name}
-	}
-	for i, arg := range l.Args {
-		isValue := i > 0 && slices.Contains([]string{"-e", "--env", "-v", "--mount", "--name", "-p", "--network"}, l.Args[i-1])
-		if !strings.HasPrefix(arg, "-") && !isValue {
-			candidates = append(candidates, arg)
-		}
-	}
-	for _, candidate := range candidates {
-		for _, part := range slices.Backward(strings.FieldsFunc(candidate, func(r rune) bool { return strings.ContainsRune(`/\@`, r) })) {
-			if name := nameNoise.ReplaceAllString(part, ""); !generic.MatchString(name) && plainName().MatchString(name) {
-				return name
-			}
-		}
-	}
-	return cmp.Or(plainName().FindString(programName(l.Command)), "server")
 }

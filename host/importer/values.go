@@ -27,6 +27,8 @@ var (
 // values turns an entry's variables and placeholders into references.
 type values struct {
 	origin
+	remote bool
+	drawn  []string          // the variables of Foyer's environment that were used, but for a command's paths
 	own    map[string]string // the entry's own environment
 	known  []draft.Blank     // with their values
 	blanks []draft.Blank     // for the user to fill in
@@ -38,6 +40,8 @@ type place struct {
 	label   string // the variable, header or flag that it is the value of
 	secret  bool   // whatever is typed here is a credential
 	visible bool   // it says what runs or where to connect, so it cannot be hidden
+	// inHost is beside other text in a host's name, which is looked up before the user agrees.
+	inHost bool
 }
 
 func (v *values) visible(text string) string { return v.expand(text, place{visible: true}) }
@@ -53,25 +57,34 @@ func (v *values) argument(previous, arg string) string {
 	return v.expand(arg, place{label: previous, secret: draft.NamesCredential(previous)})
 }
 
-var urlStart = regexp.MustCompile(`^(?:\w+://)?(?:\$\{[^}]*\}|[^/?#])*`)
+var (
+	urlStart   = regexp.MustCompile(`^(?:\w+://)?(?:\$\{[^}]*\}|[^/?#])*`)
+	wholeHost  = regexp.MustCompile(`^(?:\w+://)?\$(?:\{[^}]*\}|\w+)(?::|$)`)
+	portNumber = regexp.MustCompile(`^\d{1,5}$`)
+)
 
 func (v *values) address(url string) string {
 	start := urlStart.FindString(url)
-	return v.visible(start) + v.expand(url[len(start):], place{})
+	whole := wholeHost.FindString(start)
+	return v.visible(whole) + v.expand(start[len(whole):], place{visible: true, inHost: true}) + v.expand(url[len(start):], place{})
 }
 
 // client is nil if the user would have to complete it: it has no blanks.
 func (v *values) client(id, secret string) *draft.Client {
+	var drawn []string
 	complete := true
 	resolve := func(text string) string {
 		complete = complete && !embeddedPlaceholder.MatchString(text)
 		return variable.ReplaceAllStringFunc(text, func(ref string) string {
-			value := os.Getenv(strings.TrimPrefix(variable.FindStringSubmatch(ref)[1], "env:"))
+			name := strings.TrimPrefix(variable.FindStringSubmatch(ref)[1], "env:")
+			value := os.Getenv(name)
+			drawn = append(drawn, name)
 			complete = complete && value != ""
 			return value
 		})
 	}
 	if client := (draft.Client{ID: resolve(id), Secret: resolve(secret)}); complete {
+		v.drawn = append(v.drawn, drawn...)
 		return &client
 	}
 	return nil
@@ -107,7 +120,7 @@ func (v *values) variable(name, fallback string, at place) string {
 	}
 	switch name {
 	case "userHome":
-		return expandHome("~")
+		return draft.ExpandHome("~")
 	case "pathSeparator", "/":
 		return string(filepath.Separator)
 	case "workspaceFolder", "workspaceRoot", "PWD", "CLAUDE_PROJECT_DIR":
@@ -132,7 +145,15 @@ func (v *values) variable(name, fallback string, at place) string {
 		return strings.TrimPrefix(fallback, ":-")
 	case value == "":
 		return v.refer(&v.blanks, "env:"+name, draft.Blank{Name: name, Description: "The variable " + name + " is not set", Secret: at.secret || credential})
-	case isOwn && strings.Contains(value, "${"), !credential && (isOwn || at.visible || filepath.IsAbs(value)):
+	case isOwn && strings.Contains(value, "${"), !credential && (isOwn || !v.remote && filepath.IsAbs(value)):
+		return value
+	case !isOwn && at.inHost && !credential && !portNumber.MatchString(value):
+		return v.refer(&v.blanks, "host:"+name, draft.Blank{Name: name, Description: "Part of the host's name, so Foyer does not take it from your variable " + name})
+	}
+	if !isOwn {
+		v.drawn = append(v.drawn, name)
+	}
+	if at.visible && !credential {
 		return value
 	}
 	return v.refer(&v.known, "env:"+name, draft.Blank{Name: name, Value: value, Secret: true})
@@ -177,11 +198,4 @@ func (v *values) refer(list *[]draft.Blank, key string, blank draft.Blank) strin
 	v.named[key], v.named["name:"+blank.Name] = blank.Name, blank.Name
 	*list = append(*list, blank)
 	return consent.Reference(blank.Name)
-}
-
-func expandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		return home + path[1:]
-	}
-	return path
 }

@@ -44,14 +44,19 @@ type runTool func(ctx context.Context, name string, args ...string) ([]byte, err
 // Of is the package that the launch runs. It is false for local paths, git
 // URLs, other commands, and flags that leave it unclear.
 func Of(l consent.Launch) (Package, bool) {
-	name := strings.ToLower(l.Command[strings.LastIndexAny(l.Command, `/\`)+1:])
-	words := append([]string{strings.TrimSuffix(strings.TrimSuffix(name, ".cmd"), ".exe")}, l.Args...)
+	words := append([]string{Program(l.Command)}, l.Args...)
 	for _, r := range runners {
 		if start := strings.Fields(r.command); len(words) >= len(start) && slices.Equal(words[:len(start)], start) {
 			return r.find(l.Args, len(start)-1)
 		}
 	}
 	return Package{}, false
+}
+
+// Program is a command without its folder or Windows ending.
+func Program(command string) string {
+	name := strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
 }
 
 // Lock makes the launch run exactly this version of its package.

@@ -7,6 +7,7 @@ export type Draft = {
   blanks?: Blank[]
   disabled?: boolean
   offTools?: string[]
+  warnings?: import('./consent').Warning[]
   unlocked?: boolean
   cardId?: string
   client?: Client
