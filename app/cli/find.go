@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"foyer/host/card"
-	"foyer/host/consent"
 	"foyer/host/draft"
 	"foyer/host/importer"
 )
@@ -62,7 +61,7 @@ func importedOf(d draft.Draft) imported {
 	out := imported{Name: d.Name, Command: l.Command, Args: array(l.Args), URL: l.URL, Env: []string{}, Headers: []string{}, Blanks: []string{}, Disabled: d.Disabled}
 	names := slices.Collect(maps.Keys(l.Env))
 	for _, name := range l.Secrets {
-		if !strings.Contains(l.URL+strings.Join(l.Args, " "), consent.Reference(name)) {
+		if !l.Inline(name) {
 			names = append(names, name)
 		}
 	}
@@ -95,6 +94,9 @@ func (s *session) importConfig() *cobra.Command {
 					skipped = append(skipped, importer.Skipped{Name: d.Name, Reason: err.Error()})
 					continue
 				}
+			}
+			for _, warning := range d.Warnings {
+				say("Warning: %s", oneLine(d.Name+": "+warning.Title+". "+warning.Detail))
 			}
 			servers = append(servers, importedOf(d))
 			lines = append(lines, oneLine(d.Name+": "+draft.CommandLine(d.Launch)))

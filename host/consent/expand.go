@@ -11,6 +11,12 @@ import (
 // Reference is how a launch refers to a value that it does not hold.
 func Reference(name string) string { return "${" + name + "}" }
 
+// Inline reports whether name stands in the arguments or the URL, and so is neither a variable nor a header.
+func (l Launch) Inline(name string) bool {
+	refers := func(text string) bool { return strings.Contains(text, Reference(name)) }
+	return refers(l.URL) || slices.ContainsFunc(l.Args, refers)
+}
+
 // Expand puts secret values where the launch refers to them. It returns the
 // rest, which are environment variables or headers. Neither result may be
 // stored or shown.
@@ -23,7 +29,7 @@ func (l Launch) Expand(secrets map[string]string) (expanded Launch, rest map[str
 			return Launch{}, nil, fmt.Errorf("the secret %s has no value: edit the server and enter it again", name)
 		}
 		ref := Reference(name)
-		if !strings.Contains(l.URL, ref) && !slices.ContainsFunc(l.Args, func(arg string) bool { return strings.Contains(arg, ref) }) {
+		if !l.Inline(name) {
 			rest[name] = value
 			continue
 		}

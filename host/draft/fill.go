@@ -82,7 +82,7 @@ func (f *filler) leftEmpty(text string) bool {
 
 func (f *filler) fillSettings() {
 	for name, value := range f.Secrets {
-		if f.leftEmpty(value) && !f.inline(name) {
+		if f.leftEmpty(value) && !f.Launch.Inline(name) {
 			delete(f.Secrets, name)
 			f.Launch.Secrets = slices.DeleteFunc(f.Launch.Secrets, func(s string) bool { return s == name })
 		} else {
@@ -160,7 +160,7 @@ func (f *filler) checkAnswersStayText() error {
 	for _, name := range slices.Sorted(maps.Keys(f.answers)) {
 		answer := f.answers[name]
 		for _, ref := range reference.FindAllString(answer.Value, -1) {
-			if other := nameIn(ref); f.blank(other) != nil || !answer.Secret && f.isSecret(other) && f.inline(other) {
+			if other := nameIn(ref); f.blank(other) != nil || !answer.Secret && f.isSecret(other) && f.Launch.Inline(other) {
 				return fmt.Errorf("the value of %s refers to %s: type the value itself", name, other)
 			}
 		}

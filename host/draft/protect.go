@@ -17,7 +17,7 @@ func Protect(d Draft) Draft {
 	}
 	d = d.clone()
 	for name, value := range d.Launch.Env {
-		if (isCredential(name, value) || holdsCredential(value)) && !d.inline(name) {
+		if (isCredential(name, value) || holdsCredential(value)) && !d.Launch.Inline(name) {
 			delete(d.Launch.Env, name)
 			d.setSecret(name, value)
 			if NamesCredential(name) {

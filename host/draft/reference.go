@@ -5,9 +5,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
-
-	"foyer/host/consent"
 )
 
 var reference = regexp.MustCompile(`\$\{[^${}]+\}`)
@@ -35,13 +32,6 @@ func (d *Draft) isSecret(name string) bool {
 	return ok || slices.Contains(d.Launch.Secrets, name)
 }
 
-// inline reports whether name stands in the arguments or the URL, and so is
-// neither a variable nor a header.
-func (d *Draft) inline(name string) bool {
-	has := func(text string) bool { return strings.Contains(text, consent.Reference(name)) }
-	return has(d.Launch.URL) || slices.ContainsFunc(d.Launch.Args, has)
-}
-
 func (d *Draft) setSecret(name, value string) {
 	if d.Secrets == nil {
 		d.Secrets = map[string]string{}
@@ -64,7 +54,7 @@ func (d *Draft) listSecrets() {
 	names := slices.AppendSeq(d.Launch.Secrets, maps.Keys(d.Secrets))
 	d.Launch.Secrets = slices.Compact(slices.Sorted(slices.Values(names)))
 	for _, name := range d.Launch.Secrets {
-		if !d.inline(name) {
+		if !d.Launch.Inline(name) {
 			delete(d.Launch.Env, name)
 		}
 	}

@@ -68,7 +68,7 @@ func (d Draft) startsWithBlank(text string) bool {
 // settingNames are the variables of a command, or the headers for a URL.
 func (d Draft) settingNames() []string {
 	names := slices.AppendSeq(slices.Clone(d.Launch.Secrets), maps.Keys(d.Secrets))
-	names = slices.AppendSeq(slices.DeleteFunc(names, d.inline), maps.Keys(d.Launch.Env))
+	names = slices.AppendSeq(slices.DeleteFunc(names, d.Launch.Inline), maps.Keys(d.Launch.Env))
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -86,7 +86,7 @@ func complete(d draft.Draft) (draft.Draft, error) {
 
 func newRecord(d draft.Draft, origin Origin) *record {
 	return &record{
-		name: d.Name, Launch: d.Launch, Blanks: d.Blanks, Unlocked: d.Unlocked, Disabled: d.Disabled, Origin: origin,
+		name: d.Name, Launch: d.Launch, Blanks: d.Blanks, Warnings: d.Warnings, Unlocked: d.Unlocked, Disabled: d.Disabled, Origin: origin,
 		Grant: consent.Grant{}.WithRule(consent.RuleOff, d.OffTools...),
 	}
 }

@@ -27,6 +27,8 @@ type record struct {
 	Blanks   []draft.Blank  `json:"blanks,omitempty"`
 	Unlocked bool           `json:"unlocked,omitempty"`
 	Disabled bool           `json:"disabled,omitempty"`
+	// Warnings are an import's. They are shown until the server is first allowed.
+	Warnings []consent.Warning `json:"warnings,omitempty"`
 	// Epoch rises when connections, in every process, must be made anew.
 	Epoch int          `json:"epoch,omitempty"`
 	Route client.Route `json:"route"`

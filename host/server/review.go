@@ -63,9 +63,12 @@ func (r *record) review(d consent.Difference, seen *sighting) ask.Review {
 		Changes: d.Changes, Pending: len(d.Pending()) > 0,
 		Launch: r.Launch, Target: draft.CommandLine(r.Launch), Card: r.card(),
 	}
+	if !r.Grant.Allowed {
+		review.Warnings = append(review.Warnings, r.Warnings...)
+	}
 	switch {
 	case d.Has(consent.KindLaunch):
-		review.Stage, review.Warnings = ask.StageConnect, draft.Risks(r.Launch)
+		review.Stage, review.Warnings = ask.StageConnect, append(draft.Risks(r.Launch), review.Warnings...)
 		if !r.Launch.Local() && r.Card == nil { // a card brings its own
 			review.Warnings = append(review.Warnings, card.AddressWarnings(r.Launch.URL)...)
 		}
@@ -74,7 +77,7 @@ func (r *record) review(d consent.Difference, seen *sighting) ask.Review {
 		review.Stage = ask.StageAllow
 	}
 	if r.Card != nil && seen != nil && review.Pending {
-		review.Warnings = r.Card.Card.Contradictions(seen.offer)
+		review.Warnings = append(review.Warnings, r.Card.Card.Contradictions(seen.offer)...)
 	}
 	return review
 }
