@@ -32,7 +32,7 @@ const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // headStart is how long a loaded page has to draw itself before the servers compete with it. A turn starts them at once.
-const headStart = 500 * time.Millisecond
+const headStart = time.Second
 
 // Build is what the binary embeds.
 type Build struct {

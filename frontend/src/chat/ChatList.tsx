@@ -1,5 +1,5 @@
 import { Pencil, Search, Trash2 } from 'lucide-react'
-import { useRef, useState } from 'react'
+import { useDeferredValue, useRef, useState } from 'react'
 import { api } from '../api'
 import { useChats, useQuestions } from '../api/query'
 import type { ChatSummary } from '../api/types/host'
@@ -8,7 +8,7 @@ import { Badge, Button, Confirm, Dialog, ErrorNotice, Field, IconButton, Input, 
 import { SearchResults } from './SearchResults'
 import './list.css'
 
-const page = 50
+const page = 30
 
 interface Props {
   current: number
@@ -50,7 +50,9 @@ export function ChatList(props: Props) {
 }
 
 function Chats({ current, onOpen, onDeleted }: Props) {
-  const { data: chats, error } = useChats()
+  const { data, error } = useChats()
+  // Drawing the list gives way to the composer, and to typing.
+  const chats = useDeferredValue(data)
   const waiting = new Set(useQuestions().data?.map((open) => open.chatId))
   const [shown, setShown] = useState(page)
   const [renaming, setRenaming] = useState<ChatSummary>()

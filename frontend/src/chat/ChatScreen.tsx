@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react'
+import { useEffect, useLayoutEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react'
 import { api } from '../api'
 import { sentence, useQuestions } from '../api/query'
 import { ErrorNotice, lazily, useAction } from '../ui'
@@ -78,7 +78,8 @@ export function ChatScreen({ id, messageId, onCreated, onAddServer }: Props) {
 function useDraft(id: number) {
   const [openedAs] = useState(id)
   const [opened, setOpened] = useState<{ draft?: Draft; error?: string }>({})
-  useEffect(() => {
+  // Asked for before the paint, which the composer would otherwise wait behind.
+  useLayoutEffect(() => {
     Draft.open(openedAs).then(
       (draft) => setOpened({ draft }),
       (error: unknown) => setOpened({ error: sentence(error) }),
