@@ -100,7 +100,7 @@ func timed(work func()) func() float64 {
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func until(what string, condition func() bool) {
-	for began := time.Now(); !condition(); time.Sleep(2 * time.Millisecond) {
+	for began := time.Now(); !condition(); time.Sleep(3 * time.Millisecond) {
 		expect(time.Since(began) < time.Minute, "gave up waiting for %s", what)
 	}
 }

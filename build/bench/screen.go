@@ -100,9 +100,9 @@ func (s *screen) click(at image.Point) {
 
 // findMark returns the topmost mark in an area.
 func (s *screen) findMark(area image.Rectangle) (image.Point, bool) {
-	const side, margin = 8, 24
-	for y := max(area.Min.Y, margin); y < min(area.Max.Y, height-margin); y += 4 {
-		for x := area.Min.X; x < area.Max.X-side; x += 2 {
+	const side, margin = 6, 24
+	for y := max(area.Min.Y, margin); y < min(area.Max.Y, height-margin); y += side {
+		for x := area.Min.X; x < area.Max.X-side; x += 3 {
 			// A window that is yet to be painted is dark too, but far more of it.
 			if s.dark(x, y, side) && !s.dark(x, y-margin, side) && !s.dark(x, y+margin-side, side) {
 				return image.Pt(x, y), true

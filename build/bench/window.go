@@ -19,8 +19,10 @@ import (
 var (
 	besideList   = image.Rect(200, 0, width, height)
 	chatList     = image.Rect(0, 0, 200, height)
-	conversation = image.Rect(270, 90, 880, 680)
+	conversation = image.Rect(250, 200, 890, 680)
 )
+
+const keyRepeat = 30 * time.Millisecond
 
 // A window makes the command that opens it.
 type window func() *exec.Cmd
@@ -58,9 +60,12 @@ func (s *screen) use(w window, measure func(p program, started float64) float64)
 	began := time.Now()
 	p := s.launch(cmd)
 	defer p.end()
+	var typed time.Time
 	until("typing to show in "+cmd.Path, func() bool {
-		s.press(markKey)
-		time.Sleep(8 * time.Millisecond)
+		if time.Since(typed) > keyRepeat {
+			typed = time.Now()
+			s.press(markKey)
+		}
 		return s.shows(besideList)
 	})
 	return measure(p, milliseconds(time.Since(began)))
