@@ -68,6 +68,9 @@ func (f Finder) Discover(ctx context.Context, address string) ([]Found, error) {
 	}
 
 	cards := merge(s.candidates)
+	if len(cards) > maxCards {
+		return nil, fmt.Errorf("%s lists over %d servers: type the address of the card that you want", hostOf(s.origin), maxCards)
+	}
 	closeness := func(c candidate) int { return slices.Index([]bool{listsTyped(c), c.URL == own, true}, true) }
 	slices.SortStableFunc(cards, func(a, b candidate) int { return cmp.Or(closeness(a)-closeness(b), a.order-b.order) })
 	found := make([]Found, len(cards))
@@ -147,7 +150,7 @@ func (s *search) follow(ctx context.Context, leads []lead) {
 }
 
 func (s *search) visit(ctx context.Context, l lead) visit {
-	ctx = s.Web.SteeredBy(ctx, l.from)
+	ctx = web.SteeredBy(ctx, l.from)
 	answer, err := s.get(ctx, s.origin, strings.TrimSuffix(l.address+"?"+l.query, "?"), "")
 	if err != nil {
 		return visit{err: err}

@@ -142,3 +142,19 @@ func TestIcons(t *testing.T) {
 		}
 	}
 }
+
+func TestTooManyCards(t *testing.T) {
+	site, lists := files{}, []string{}
+	for i := range maxCards/maxCardsPerDocument + 1 {
+		var servers []string
+		for j := range maxCardsPerDocument {
+			servers = append(servers, notes("1", fmt.Sprintf("/%d/%d", i, j)))
+		}
+		site[fmt.Sprint("a.example/", i)] = "[" + strings.Join(servers, ",") + "]"
+		lists = append(lists, fmt.Sprint("/", i))
+	}
+	site[catalogAt] = catalog(lists...)
+	if found, err := newSites(t, site).Discover(t.Context(), "a.example"); !strings.Contains(fmt.Sprint(err), "over 500 servers") {
+		t.Errorf("got %d cards, %v", len(found), err)
+	}
+}

@@ -6,6 +6,7 @@ const (
 	discoveryTimeout = 20 * time.Second
 	parallelFetches  = 8
 	maxDocuments     = 128
+	maxCards         = 500 // each may bring an icon
 	// maxPointerDepth counts the documents on the way from a typed address to a card.
 	maxPointerDepth = 4
 

@@ -84,9 +84,9 @@ func (c client) isDocument() bool { return strings.HasPrefix(c.ID, "https://") &
 // register registers Foyer for a callback and stores the result, which also
 // shows that the store works before the user is sent anywhere.
 func (s *Session) register(ctx context.Context, plan Plan, cb *callback) (client, error) {
-	requestCtx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
 	issuer := plan.issuer
+	requestCtx, cancel := s.issuerContext(ctx, issuer.Issuer)
+	defer cancel()
 	method := methodNone
 	if methods := issuer.TokenEndpointAuthMethodsSupported; len(methods) > 0 && !slices.Contains(methods, methodNone) {
 		method = secretMethod(issuer)

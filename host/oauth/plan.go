@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"foyer/host/ask"
+	"foyer/host/web"
 )
 
 // offlineAccess is the scope without which some issuers give no refresh token.
@@ -40,7 +41,7 @@ func (s *Session) Plan(ctx context.Context) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(web.SteeredBy(ctx, s.cfg.Resource), requestTimeout)
 	defer cancel()
 
 	c := s.lastChallenge()

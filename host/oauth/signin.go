@@ -82,7 +82,7 @@ func (s *Session) attempt(ctx context.Context, plan Plan, c client, open func(st
 		return err
 	}
 
-	tokenCtx, cancel := s.tokenContext(ctx)
+	tokenCtx, cancel := s.issuerContext(ctx, issuer.Issuer)
 	defer cancel()
 	token, err := config.Exchange(tokenCtx, code, oauth2.VerifierOption(verifier), resource)
 	if err != nil {

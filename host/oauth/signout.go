@@ -42,6 +42,8 @@ func (s *Session) revoke(ctx context.Context, l login, kind, token string) {
 	if l.RevokeURL == "" || token == "" {
 		return
 	}
+	ctx, cancel := s.issuerContext(ctx, l.Issuer)
+	defer cancel()
 	form := url.Values{"token": {token}, "token_type_hint": {kind}}
 	inHeader := l.Client.authStyle() == oauth2.AuthStyleInHeader
 	if !inHeader {

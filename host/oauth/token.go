@@ -69,7 +69,7 @@ func (s *Session) refresh(ctx context.Context, rec *record) (changed bool, err e
 	if l.Refresh == "" {
 		return false, &Needed{again: l.Issuer != ""}
 	}
-	ctx, cancel := s.tokenContext(ctx)
+	ctx, cancel := s.issuerContext(ctx, l.Issuer)
 	defer cancel()
 	// oauth2.Config's own refresh cannot carry the resource parameter.
 	token, err := (&clientcredentials.Config{
@@ -107,7 +107,9 @@ func (l *login) accept(token *oauth2.Token) {
 	}
 }
 
-func (s *Session) tokenContext(ctx context.Context) (context.Context, context.CancelFunc) {
+// issuerContext is for a request to an endpoint that an issuer named.
+func (s *Session) issuerContext(ctx context.Context, issuer string) (context.Context, context.CancelFunc) {
+	ctx = web.SteeredBy(ctx, s.cfg.Resource, issuer)
 	return context.WithTimeout(context.WithValue(ctx, oauth2.HTTPClient, confined(s.cfg.HTTP)), requestTimeout)
 }
 

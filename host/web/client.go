@@ -16,6 +16,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -74,6 +75,7 @@ func (c *Client) pool(dial dialFunc) *http.Transport {
 		TLSClientConfig:        &tls.Config{RootCAs: c.options.RootCAs},
 		TLSHandshakeTimeout:    connectTimeout,
 		ForceAttemptHTTP2:      true,
+		HTTP2:                  &http.HTTP2Config{SendPingTimeout: pingAfter, PingTimeout: pingTimeout},
 		IdleConnTimeout:        idleTimeout,
 		MaxIdleConnsPerHost:    8,
 		MaxResponseHeaderBytes: maxHeaderBytes,
@@ -105,14 +107,21 @@ func (c *Client) CloseIdle() {
 
 type steeredKey struct{}
 
-// SteeredBy marks requests whose address came from the document at source,
-// which this client has fetched. If that was public, they reach only public
-// addresses, even when the user typed a private one.
-func (c *Client) SteeredBy(ctx context.Context, source string) context.Context {
-	if !c.Public(source) {
-		return ctx
+// SteeredBy marks requests whose address was chosen by the sites at sources. If
+// one is public, they reach only public addresses, even when the user typed a private one.
+func SteeredBy(ctx context.Context, sources ...string) context.Context {
+	hosts := slices.Clone(steerers(ctx))
+	for _, source := range sources {
+		if u, err := url.Parse(source); err == nil && u.Host != "" {
+			hosts = append(hosts, Host(u))
+		}
 	}
-	return context.WithValue(ctx, steeredKey{}, true)
+	return context.WithValue(ctx, steeredKey{}, hosts)
+}
+
+func steerers(ctx context.Context) []string {
+	hosts, _ := ctx.Value(steeredKey{}).([]string)
+	return hosts
 }
 
 // Public reports whether this client has seen the address's host on the internet.

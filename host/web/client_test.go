@@ -111,7 +111,7 @@ func TestRebindingAndPooledConnections(t *testing.T) {
 	if _, err := client.Get(t.Context(), "a.example", "https://wiki.corp.example", nil); !errors.Is(err, web.ErrRefused) {
 		t.Errorf("reusing the intranet's connection: %v", err)
 	}
-	steered := client.SteeredBy(t.Context(), "https://a.example/card.json")
+	steered := web.SteeredBy(t.Context(), "https://a.example/card.json")
 	if _, err := client.Get(steered, "wiki.corp.example", "https://wiki.corp.example", nil); !errors.Is(err, web.ErrRefused) {
 		t.Errorf("steered by a public document: %v", err)
 	}

@@ -56,19 +56,21 @@ func (g *guard) send(req *http.Request) (*http.Response, error) {
 // steeredByPublic reports whether anything public had a say in the request's address.
 func (g *guard) steeredByPublic(req *http.Request) bool {
 	c := g.client
-	if g.typedHost == "" || c.seenPublic(g.typedHost) || req.Context().Value(steeredKey{}) != nil {
+	hosts := append([]string{g.typedHost}, steerers(req.Context())...)
+	if g.typedHost == "" || slices.ContainsFunc(hosts, c.seenPublic) ||
+		slices.ContainsFunc(earlierHops(req), func(hop *http.Request) bool { return c.seenPublic(Host(hop.URL)) }) {
 		return true
 	}
-	if slices.ContainsFunc(earlierHops(req), func(hop *http.Request) bool { return c.seenPublic(Host(hop.URL)) }) {
-		return true
-	}
-	if Host(req.URL) == g.typedHost || privateHost(g.typedHost) {
-		return false
-	}
-	ctx, cancel := context.WithTimeout(req.Context(), lookupTimeout)
-	defer cancel()
-	_, err := c.lookUp(ctx, g.typedHost)
-	return err != nil || c.seenPublic(g.typedHost)
+	// A host may not have been looked up since Foyer started.
+	return slices.ContainsFunc(hosts, func(host string) bool {
+		if host == Host(req.URL) || privateHost(host) {
+			return false
+		}
+		ctx, cancel := context.WithTimeout(req.Context(), lookupTimeout)
+		defer cancel()
+		_, err := c.lookUp(ctx, host)
+		return err != nil || c.seenPublic(host)
+	})
 }
 
 // throughProxy checks what can be known of the target, since the proxy does the dialling.

@@ -12,6 +12,10 @@ const (
 	maxHeaderBytes = 256 << 10
 	connectTimeout = 10 * time.Second
 	idleTimeout    = 90 * time.Second
+	// A silent HTTP/2 connection is pinged. Otherwise one that died while the
+	// computer slept would go on swallowing every request to its host.
+	pingAfter   = 30 * time.Second
+	pingTimeout = 15 * time.Second
 	// lookupTimeout bounds a lookup that only places a host. Behind a proxy, DNS may never answer.
 	lookupTimeout = 2 * time.Second
 	// nextAddressDelay is the head start of each of a host's addresses over the next.
