@@ -34,28 +34,30 @@ func (e *Endpoint) template(text string, variables node) string {
 }
 
 func (e *Endpoint) blank(name string, input node) string {
+	name = nonWord.ReplaceAllString(name, "_")
+	if len(e.Blanks) > maxFields || slices.ContainsFunc(e.Blanks, func(old draft.Blank) bool { return old.Name == name }) {
+		return consent.Reference(name)
+	}
 	b := draft.Blank{
-		Name:        nonWord.ReplaceAllString(name, "_"),
+		Name:        name,
 		Description: clip(input.text("description", "placeholder"), maxDescriptionRunes),
 		Secret:      input.at("isSecret").value == true,
 		Optional:    input.object() != nil && input.at("isRequired").value != true,
 		Default:     clip(input.text("default"), maxNameRunes),
 	}
-	if slices.ContainsFunc(e.Blanks, func(old draft.Blank) bool { return old.Name == b.Name }) {
-		return consent.Reference(b.Name)
-	}
 	for _, choice := range input.all("choices") {
 		b.Choices = append(b.Choices, choice.String())
 	}
 	b.Choices = distinct(b.Choices)
-	if len(e.Blanks) <= maxFields {
-		e.Blanks = append(e.Blanks, b)
-	}
-	return consent.Reference(b.Name)
+	e.Blanks = append(e.Blanks, b)
+	return consent.Reference(name)
 }
 
 func (e *Endpoint) readHeaders(headers []node) {
 	for _, header := range headers {
+		if len(e.Headers) > maxFields {
+			return // the endpoint is already past the limit
+		}
 		name, value := http.CanonicalHeaderKey(header.text("name")), header.text("value")
 		if !httpguts.ValidHeaderFieldName(name) || ownHeader.MatchString(name) || len(name+value) > maxURLBytes {
 			continue

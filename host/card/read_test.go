@@ -3,6 +3,7 @@ package card
 import (
 	"fmt"
 	"net/url"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -115,4 +116,23 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestVariableIsNotReadAgainAtEachUse(t *testing.T) {
+	const choices, uses = 10_000, 200
+	var others string
+	for i := range maxFields + 1 {
+		others += fmt.Sprintf("{v%d}", i)
+	}
+	text := []byte(`{"remotes": [{"url": "/` + others + strings.Repeat("{x}", uses) + `", "variables": {"x": {"choices": [` + strings.Repeat(`"a",`, choices) + `"b"]}}}]}`)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	doc, err := read(text, source)
+	runtime.ReadMemStats(&after)
+	if err != nil || len(doc.entries[0].Endpoints) != 0 {
+		t.Errorf("got %v, %v", doc, err)
+	}
+	if used := after.TotalAlloc - before.TotalAlloc; used > 50<<20 {
+		t.Errorf("reading %d bytes took %d of memory", len(text), used)
+	}
 }
