@@ -29,7 +29,14 @@ func (r Revocation) matches(s Subject) bool {
 		(r.Version == "" || slices.ContainsFunc(s.Versions, func(v string) bool { return foldVersion(v) == r.Version })) &&
 		(r.SHA256 == "" || r.SHA256 == s.SHA256) &&
 		(r.Issuer == "" || r.Issuer == fold(s.Signature.Issuer)) &&
-		(r.Identity == "" || s.Signature.Identity != "" && glob(r.Identity, fold(s.Signature.Identity)))
+		(r.Identity == "" || s.Signature.madeBy(r.Identity))
+}
+
+// madeBy also tries the repository, which can sign under the identity of anyone's reusable workflow.
+func (s Signature) madeBy(pattern string) bool {
+	repository, _, _ := strings.Cut(fold(s.Signer), " (")
+	return s.Identity != "" && glob(pattern, fold(s.Identity)) ||
+		repository != "" && (glob(pattern, repository) || glob(pattern, repository+"/"))
 }
 
 func (r Revocation) String() string {

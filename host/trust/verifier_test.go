@@ -189,3 +189,17 @@ func TestPublicGoodBundle(t *testing.T) {
 	must(0, os.Remove(filepath.Join(g.dataDir, "sigstore", "tuf.example.json")))
 	check(restart(g))
 }
+
+func TestRevokedRepositoryCannotHideBehindASharedWorkflow(t *testing.T) {
+	g, _ := newGuard(t, nil)
+	s := signedBy(certificate.Summary{
+		SubjectAlternativeName: trusttest.Workflow("builders/shared", "v1"),
+		Extensions:             certificate.Extensions{Issuer: trusttest.GitHub, SourceRepositoryURI: "https://github.com/some-org/notes"},
+	})
+	for identity, rule := range map[string]string{
+		"some-org/*": "revoked", "some-org/notes/*": "revoked", "Some-Org/notes": "revoked", "builders/*": "revoked", "some-org/note/*": "",
+	} {
+		write(t, g.MachinePath, `{"revoked": [{"identity": "https://github.com/`+identity+`"}]}`)
+		wantRule(t, g, Subject{Signature: s}, rule)
+	}
+}
