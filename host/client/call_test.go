@@ -132,3 +132,17 @@ func TestStructuredResultsAreChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestResultWithTooManyParts(t *testing.T) {
+	server, c := pair(t, modernHTTP)
+	parts := func(n int) hosttest.Method {
+		return answers(`{"content":[` + strings.Repeat("0,", n-1) + `0],"isError":false}`)
+	}
+	server.Handle("tools/call", parts(maxListItems))
+	if got := len(call(t, c, echo, "").Blocks); got != maxListItems {
+		t.Errorf("got %d parts", got)
+	}
+	server.Handle("tools/call", parts(maxListItems+1))
+	_, err := c.Call(t.Context(), echo, nil, nil)
+	wantError(t, err, "more than 20000 parts")
+}

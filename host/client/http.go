@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -30,6 +31,7 @@ type remote struct {
 	secrets http.Header
 	base    http.RoundTripper
 	client  http.Client
+	hidden  atomic.Value // the last Authorization header
 }
 
 func (s *session) dial(ctx context.Context) (mcp.Connection, error) {
@@ -94,6 +96,9 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	response, err := r.base.RoundTrip(request)
+	if err == nil && response.Request != nil {
+		r.hide(response.Request.Header.Get("Authorization"))
+	}
 	switch {
 	case needsSignIn(err), err != nil && ctx.Err() != nil:
 		return nil, err
@@ -103,7 +108,11 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, worded(web.Plain(err).Error(), err, errFinal)
 	case response.StatusCode >= 400:
 		return nil, readFailure(response)
-	case response.StatusCode >= 300 || mediaType(response) != "application/json":
+	case response.StatusCode/100 != 2:
+		// The SDK reads all of a redirect that was not followed.
+		response.Body = http.MaxBytesReader(nil, response.Body, maxErrorBytes)
+		return response, nil
+	case mediaType(response) != "application/json":
 		return response, nil
 	}
 
@@ -117,6 +126,14 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
+}
+
+// hide keeps a sign-in's token out of the log and of errors, should the server repeat it.
+func (r *remote) hide(authorization string) {
+	if authorization != "" && r.hidden.Load() != authorization {
+		r.session.client.config.Log.Hide(map[string]string{"Authorization": authorization})
+		r.hidden.Store(authorization)
+	}
 }
 
 func (r *remote) addHeaders(request *http.Request) error {

@@ -178,3 +178,60 @@ func TestArgumentsAreMirroredInHeaders(t *testing.T) {
 		}
 	}
 }
+
+func TestBodyOfAnUnfollowedRedirectIsBounded(t *testing.T) {
+	var sent atomic.Int64
+	c := dial(t, Config{Launch: behind(t, hosttest.NewServer(t, modernHTTP, script), func(w http.ResponseWriter, _ *http.Request, body string) bool {
+		if !strings.Contains(body, "tools/call") {
+			return false
+		}
+		w.WriteHeader(http.StatusMultipleChoices)
+		for chunk := make([]byte, 1<<20); sent.Add(1<<20) < 2*maxMessageBytes; {
+			if _, err := w.Write(chunk); err != nil {
+				break
+			}
+		}
+		return true
+	})})
+	if _, err := c.Call(t.Context(), echo, nil, nil); err == nil || sent.Load() > maxMessageBytes {
+		t.Errorf("got %v after %d bytes", err, sent.Load())
+	}
+}
+
+// A signedIn transport adds a token, as a sign-in does, until that has lapsed.
+type signedIn struct{ lapsed atomic.Bool }
+
+type lapsedError struct{}
+
+func (lapsedError) Error() string      { return "sign in again" }
+func (lapsedError) SignInNeeded() bool { return true }
+
+func (s *signedIn) RoundTrip(r *http.Request) (*http.Response, error) {
+	if s.lapsed.Load() {
+		return nil, lapsedError{}
+	}
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer the-token")
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func TestTokenThatTheServerRepeatsIsHidden(t *testing.T) {
+	server := hosttest.NewServer(t, modernHTTP, script)
+	server.Handle("tools/call", fails(&jsonrpc.Error{Code: -32000, Message: "upstream refused the-token"}))
+	c := dial(t, Config{Launch: server.Launch(), HTTP: &http.Client{Transport: &signedIn{}}})
+	_, err := c.Call(t.Context(), echo, nil, nil)
+	wantError(t, err, "upstream refused [secret]")
+}
+
+func TestSignInAfterTheFirstRoundDoesNotInviteARepeat(t *testing.T) {
+	server, transport := hosttest.NewServer(t, modernHTTP, script), &signedIn{}
+	server.Handle("tools/call", func(context.Context, *hosttest.Incoming) (any, error) {
+		transport.lapsed.Store(true)
+		return object{"resultType": "input_required", "requestState": "half done"}, nil
+	})
+	c := dial(t, Config{Launch: server.Launch(), HTTP: &http.Client{Transport: transport}})
+	_, err := c.Call(t.Context(), echo, nil, nil)
+	if wantError(t, err, "sign in again"); needsSignIn(err) {
+		t.Error("the call passes for one that never reached the server")
+	}
+}

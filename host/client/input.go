@@ -63,8 +63,8 @@ func converse[T any, R interface {
 		if err == nil {
 			err = c.prepareRound(ctx, talk, e, round)
 		}
-		if reached && errors.Is(err, ErrNotSent) {
-			err = errors.New(err.Error()) // an earlier round did reach the server
+		if reached && (errors.Is(err, ErrNotSent) || needsSignIn(err)) {
+			err = errors.New(err.Error()) // an earlier round did reach the server, so it must not be sent again
 		}
 		if err != nil {
 			return nil, err

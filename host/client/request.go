@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -44,6 +45,9 @@ func (e *envelope) needsInput() bool  { return e.ResultType == "input_required" 
 // decode reads a result. A field of the wrong type loses only itself, unless
 // it is one without which the result would pass for an empty success.
 func decode(raw json.RawMessage, into result) error {
+	if _, isPage := into.(*page); !isPage && tooManyParts(raw) {
+		return fmt.Errorf("the server's answer has more than %d parts, which is more than Foyer accepts", maxListItems)
+	}
 	err := json.Unmarshal(raw, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && !essential.MatchString(wrong.Field) {
 		err = nil
@@ -56,6 +60,20 @@ func decode(raw json.RawMessage, into result) error {
 	}
 	return nil
 }
+
+// tooManyParts counts without keeping, since an empty part takes two bytes to send and hundreds to hold.
+func tooManyParts(raw json.RawMessage) bool {
+	if bytes.Count(raw, []byte(",")) < maxListItems {
+		return false
+	}
+	var parts struct{ Content, Contents, Messages []skipped }
+	_ = json.Unmarshal(raw, &parts) // decode reports what is malformed
+	return max(len(parts.Content), len(parts.Contents), len(parts.Messages)) > maxListItems
+}
+
+type skipped struct{}
+
+func (*skipped) UnmarshalJSON([]byte) error { return nil }
 
 var essential = regexp.MustCompile(`(?i)^(envelope\.)?(|resultType|content|contents|messages|isError|tools|prompts|resources|resourceTemplates|capabilities)$`)
 
