@@ -26,13 +26,8 @@ func PreferLoginPath() {
 	go loginPath()
 }
 
-// Find returns the program that a command names. Its error says what to install.
-func Find(command string) (string, error) {
-	program, _, err := find(command, "", nil)
-	return program, err
-}
-
-// find also returns the PATH that the program should run with.
+// find returns the program that a command names, and the PATH that it should
+// run with. Its error says what to install.
 func find(command, dir string, env map[string]string) (program string, path []string, err error) {
 	if command == "" {
 		return "", nil, errors.New("there is no command to run: edit the server and enter one")

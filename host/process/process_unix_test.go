@@ -188,7 +188,7 @@ func profile(t *testing.T, script string) {
 func TestLoginShellIsAskedOnceAndOnlyWhenNeeded(t *testing.T) {
 	tool, asked := program(t, "only-in-profile", "#!/bin/sh\necho $PATH"), filepath.Join(t.TempDir(), "asked")
 	profile(t, fmt.Sprintf("printf 'Welcome!'; printf x >>'%s'; PATH='%s':$PATH", asked, filepath.Dir(tool)))
-	if _, err := Find("sh"); err != nil {
+	if _, _, err := find("sh", "", nil); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := os.Stat(asked); err == nil {
@@ -208,7 +208,7 @@ func TestPreferLoginPath(t *testing.T) {
 	newer := program(t, "env", "#!/bin/sh")
 	profile(t, fmt.Sprintf("PATH='%s':$PATH", filepath.Dir(newer)))
 	PreferLoginPath()
-	if got, err := Find("env"); got != newer {
+	if got, _, err := find("env", "", nil); got != newer {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -220,7 +220,7 @@ func TestMissingRuntimeWithAHangingProfile(t *testing.T) {
 	defer func(usual time.Duration) { loginShellTime = usual }(loginShellTime)
 	loginShellTime = 50 * time.Millisecond
 	for command, install := range map[string]string{"npx": "Node.js", "uvx": "uv from", "docker": "Docker", "other": "full path"} {
-		if _, err := Find(command); err == nil || !strings.Contains(err.Error(), install) || !strings.HasSuffix(err.Error(), "looked in "+empty) {
+		if _, _, err := find(command, "", nil); err == nil || !strings.Contains(err.Error(), install) || !strings.HasSuffix(err.Error(), "looked in "+empty) {
 			t.Errorf("%s: got %v", command, err)
 		}
 	}
