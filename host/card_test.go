@@ -110,3 +110,14 @@ func TestAnEndpointConnectsThoughItsSitesCardIsOutOfReach(t *testing.T) {
 		t.Errorf("the endpoint: %+v, %v", candidates, err)
 	}
 }
+
+func TestAnotherSpellingOfAnEndpointKeepsItsCardsRefusal(t *testing.T) {
+	f, site := newFixture(t), newSite(t)
+	site.documents.Store(cardPath, site.card("1.0", "/mcp", ""))
+	f.must(f.SavePolicy(trust.Policy{Revoked: []trust.Revocation{{Name: "com.example/notes"}}}))
+	for _, path := range []string{"", "/mcp", "/mcp/", "/mcp?team=blue"} {
+		if candidates, err := f.Discover(f.ctx, site.url+path); err != nil || len(candidates) != 1 || candidates[0].Refusal == "" {
+			t.Errorf("%s: %+v, %v", path, candidates, err)
+		}
+	}
+}

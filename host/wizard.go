@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"foyer/host/card"
@@ -26,8 +27,8 @@ func (h *Host) Inspect(ctx context.Context, address string) ([]card.Card, error)
 	return cards, err
 }
 
-// Discover returns the servers offered at an address. An endpoint that no card
-// names is still a candidate, though an unidentified one.
+// Discover returns the servers offered at an address, or the one whose endpoint it
+// is. An endpoint that no card names is still a candidate, though an unidentified one.
 func (h *Host) Discover(ctx context.Context, address string) ([]Candidate, error) {
 	address, err := card.Normalize(address)
 	if err != nil {
@@ -37,43 +38,43 @@ func (h *Host) Discover(ctx context.Context, address string) ([]Candidate, error
 	if err != nil {
 		return nil, errors.New("that is not a web address")
 	}
-	mayBeEndpoint := typed.Path != "" && typed.Path != "/"
 	found, err := h.finder.Discover(ctx, address)
-	if err != nil && (!mayBeEndpoint || !errors.Is(err, card.ErrOutOfReach)) {
+	plain := draft.Protect(draft.Draft{Name: typed.Hostname(), Launch: consent.Launch{URL: address}})
+	if _, missed := errors.AsType[card.Missed](err); missed && card.MayBeEndpoint(typed) {
+		plain.Warnings = []consent.Warning{{Title: "Its card could not be read", Detail: err.Error()}}
+	} else if err != nil {
 		return nil, err
 	}
 
 	var candidates []Candidate
-	named := false
+	claimed := false
+	bare, _, _ := strings.Cut(address, "?")
 	for _, f := range found {
-		if len(f.Card.Endpoints) == 0 {
-			continue
+		switch exact := slices.IndexFunc(f.Card.Endpoints, func(e card.Endpoint) bool { return e.URL == address }); {
+		case exact >= 0:
+			return []Candidate{h.candidate(ctx, f, f.Card.Draft(exact))}, nil
+		case f.Card.Lists(address):
+			// Another spelling of an endpoint must not shed its card, and with it a refusal.
+			return []Candidate{h.candidate(ctx, f, plain)}, nil
 		}
-		endpoint := 0
-		for i, e := range f.Card.Endpoints {
-			if e.URL == address {
-				endpoint, named = i, true
-			}
-		}
-		named = named || f.URL == address
-		candidates = append(candidates, h.candidate(ctx, f, endpoint))
+		claimed = claimed || f.URL == bare
+		candidates = append(candidates, h.candidate(ctx, f, f.Card.Draft(0)))
 	}
-	if len(candidates) == 0 || !named && mayBeEndpoint {
-		plain := draft.Protect(draft.Draft{Name: typed.Hostname(), Launch: consent.Launch{URL: address}})
+	if len(candidates) == 0 || !claimed && card.MayBeEndpoint(typed) {
 		plain.CardID = h.keep(server.Origin{Typed: plain.Launch.URL})
 		candidates = append(candidates, Candidate{Draft: plain})
 	}
 	return candidates, nil
 }
 
-func (h *Host) candidate(ctx context.Context, found card.Found, endpoint int) Candidate {
+func (h *Host) candidate(ctx context.Context, found card.Found, d draft.Draft) Candidate {
 	shown := found.Card
-	c := Candidate{Card: &shown, Draft: shown.Draft(endpoint)}
-	shown.Signature = found.SignatureFor(c.Draft.Launch.URL)
-	if err := h.Policy.Check(ctx, found.Subject(c.Draft.Launch.URL)); err != nil {
+	shown.Signature = found.SignatureFor(d.Launch.URL)
+	d.CardID = h.keep(server.Origin{Typed: found.From, Card: &found})
+	c := Candidate{Card: &shown, Draft: d}
+	if err := h.Policy.Check(ctx, found.Subject(d.Launch.URL)); err != nil {
 		c.Refusal = err.Error()
 	}
-	c.Draft.CardID = h.keep(server.Origin{Typed: found.From, Card: &found})
 	return c
 }
 

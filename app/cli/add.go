@@ -144,7 +144,7 @@ func theOne(candidates []host.Candidate, address string) (draft.Draft, error) {
 	address, _ = card.Normalize(address) // discovery has accepted it
 	var offered []string
 	for _, c := range candidates {
-		if c.Draft.Launch.URL == address || c.Card.Source == address {
+		if c.Card.Source == address {
 			return c.Draft, nil
 		}
 		offered = append(offered, oneLine(c.Draft.Launch.URL))

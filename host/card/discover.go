@@ -25,7 +25,12 @@ var sitePaths = []string{
 	"/mcp/server-card",
 }
 
-// ErrOutOfReach means that the site answered, but has no card of its own.
+// Missed is the error of a site that is there, but whose discovery documents could not be used.
+type Missed struct{ error }
+
+func (m Missed) Unwrap() error { return m.error }
+
+// ErrOutOfReach is one cause of [Missed].
 var ErrOutOfReach = errors.New("the site points to a card that cannot be reached")
 
 // Discover returns the cards published at a domain, an endpoint or a card's own
@@ -46,7 +51,7 @@ func (f Finder) Discover(ctx context.Context, address string) ([]Found, error) {
 	s := &search{Finder: f, origin: typed.Scheme + "://" + typed.Host, asked: map[string]bool{}, pointers: map[string][]string{}}
 	own, last := bare(typed).String(), path.Base(typed.Path)
 	first := lead{address: strings.TrimSuffix(own, "/") + "/server-card"}
-	if strings.HasSuffix(last, ".json") || last == "server-card" {
+	if namesDocument(last) {
 		first = lead{address: own, query: typed.RawQuery}
 	}
 	leads := []lead{first}
@@ -80,6 +85,15 @@ func (f Finder) Discover(ctx context.Context, address string) ([]Found, error) {
 		found[i].present()
 	})
 	return found, nil
+}
+
+func namesDocument(name string) bool {
+	return strings.HasSuffix(name, ".json") || name == "server-card"
+}
+
+// MayBeEndpoint reports whether an address is more than a site, and is not plainly a card's.
+func MayBeEndpoint(address *url.URL) bool {
+	return strings.Trim(address.Path, "/") != "" && !namesDocument(path.Base(address.Path))
 }
 
 // A lead is an address that may hold cards.
@@ -200,11 +214,11 @@ func (s *search) record(l lead, v visit) {
 func (s *search) failure() error {
 	switch {
 	case s.problem != nil:
-		return s.problem
+		return Missed{s.problem}
 	case !s.answered:
 		return s.unreachable
 	case hasLoop(s.pointers):
-		return fmt.Errorf("the discovery documents of %s point to each other in a loop, and never to a card: its publisher needs to fix them", hostOf(s.origin))
+		return Missed{fmt.Errorf("the discovery documents of %s point to each other in a loop, and never to a card: its publisher needs to fix them", hostOf(s.origin))}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package card
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"foyer/host/trust"
@@ -34,10 +35,11 @@ type Found struct {
 	Borrowed Card `json:"borrowed,omitzero"`
 }
 
-// Lists reports whether an address is one of the card's endpoints, with any variables filled in.
+// Lists reports whether an address is one of the card's endpoints, with any variables filled in or a query added.
 func (c Card) Lists(address string) bool {
+	bare, _, _ := strings.Cut(address, "?")
 	return slices.ContainsFunc(c.Endpoints, func(e Endpoint) bool {
-		return matches(e.URL, address) || mergeKey(e.URL) == mergeKey(address)
+		return matches(e.URL, address) || mergeKey(e.URL) == mergeKey(address) || mergeKey(e.URL) == mergeKey(bare)
 	})
 }
 

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"reflect"
 	"time"
@@ -34,11 +35,13 @@ func (set *Set) Identify(ctx context.Context, d draft.Draft) Origin {
 }
 
 func (s *Services) identify(ctx context.Context, endpoint string) Origin {
-	// With no card the endpoint still connects, as unidentified, and says itself if it is down.
-	cards, _ := s.Finder.Discover(ctx, endpoint)
+	cards, err := s.Finder.Discover(ctx, endpoint)
+	if _, missed := errors.AsType[card.Missed](err); err != nil && !missed {
+		return Origin{} // the site is down, so the next connection looks again
+	}
 	for _, found := range cards {
 		if found.Card.Lists(endpoint) {
-			return Origin{Typed: found.Typed, Card: &found}
+			return Origin{Typed: found.From, Card: &found}
 		}
 	}
 	return Origin{Typed: endpoint}
