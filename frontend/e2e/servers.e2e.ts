@@ -143,7 +143,7 @@ test('Settings outlast a restart, and its policy refuses the Files server that w
   await chat.button('Settings').click()
   await page
     .getByRole('region', { name: 'Policy' })
-    .getByText(/line 2/)
+    .getByText(/Line 2/)
     .waitFor()
   await checkAccessibility(page)
 })
