@@ -157,7 +157,7 @@ func TestDualEraServer(t *testing.T) {
 		}
 	}
 	t.Run("slow start", func(t *testing.T) {
-		if c := hasty(t, Config{Launch: node(t, "dual-era.mjs")}); c.Route().Protocol != firstModern {
+		if c := hasty(t, Config{Launch: viaShell(node(t, "dual-era.mjs"), "sleep 1")}); c.Route().Protocol != firstModern {
 			t.Errorf("got %v", c.Route())
 		}
 	})

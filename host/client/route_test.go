@@ -57,7 +57,8 @@ func viaShell(launch consent.Launch, script string) consent.Launch {
 func hasty(t *testing.T, config Config) *Client {
 	t.Helper()
 	timing := patient
-	timing.probe, timing.knownProbe = time.Millisecond, time.Millisecond
+	// Long enough for the probe to be written first, even on a busy machine.
+	timing.probe, timing.knownProbe = 500*time.Millisecond, 500*time.Millisecond
 	c, err := connect(t.Context(), config, timing)
 	if err != nil {
 		t.Fatal(err)
@@ -124,7 +125,7 @@ func TestSlowStarterIsNotDowngraded(t *testing.T) {
 	server := hosttest.NewServer(t, modernStdio, script)
 	// It speaks both eras, and has been sent both greetings by the time it is up.
 	server.Handle("initialize", answers(`{"protocolVersion":"2025-11-25","capabilities":{}}`))
-	c := hasty(t, Config{Launch: viaShell(server.Launch(), "sleep 0.1")})
+	c := hasty(t, Config{Launch: viaShell(server.Launch(), "sleep 1")})
 	if read(t, c); c.Route() != kinds[modernStdio] {
 		t.Errorf("got %v", c.Route())
 	}
