@@ -161,7 +161,7 @@ func growth(work, pkg, benchmark string) {
 	output(exec.Command("go", "test", "-C", root, "-c", "-o", tests, "./"+pkg))
 	figure := func(size, unit string, per float64) func() float64 {
 		return func() float64 {
-			said := output(exec.Command(tests, "-test.run=^$", "-test.benchtime=10x", "-test.bench=^"+benchmark+"$/^"+size+"$"))
+			said := output(exec.Command(tests, "-test.run=^$", "-test.benchtime=200ms", "-test.bench=^"+benchmark+"$/^"+size+"$"))
 			found := regexp.MustCompile(`(\S+) ` + unit).FindStringSubmatch(said)
 			expect(found != nil, "%s gave no %s: %s", benchmark, unit, said)
 			return must(strconv.ParseFloat(found[1], 64)) / per
