@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 )
@@ -110,18 +111,17 @@ func (d *Difference) compareInstructions(g Grant, live, previous string) {
 }
 
 func compareItems[T Item[T]](d *Difference, g Grant, kind Kind, granted, live, previous []T) (shown, usable []T) {
-	grantedByName, previousByName := index(granted), index(previous)
+	previousByName := index(previous)
 	shown, usable = make([]T, 0, len(live)), make([]T, 0, len(live))
-	for _, offered := range sorted(slices.Clone(live)) {
+	compare := func(offered, approved T, known bool) {
 		name := offered.name()
-		approved, known := grantedByName[name]
 		same := known && (offered.equal(approved) || offered.equal(previousByName[name]))
 		reworded := known && !same && offered.shape().equal(approved.shape())
 		blocked := g.BlockedItems[key(kind, name)]
 
 		if !blocked && (same || reworded && g.KeptWording[key(kind, name)]) {
 			shown, usable = append(shown, approved), append(usable, approved)
-			continue
+			return
 		}
 		change := changeOf(kind, name, known, approved.fields(), offered.fields())
 		change.Wording, change.Blocked = reworded, blocked
@@ -129,6 +129,24 @@ func compareItems[T Item[T]](d *Difference, g Grant, kind Kind, granted, live, p
 		if !blocked {
 			shown = append(shown, offered)
 		}
+	}
+
+	// The grant is in order already, so only what is new needs sorting.
+	unmatched := make(map[string]*T, len(live))
+	for i := range live {
+		unmatched[live[i].name()] = &live[i]
+	}
+	for _, approved := range granted {
+		if offered, ok := unmatched[approved.name()]; ok {
+			delete(unmatched, approved.name())
+			compare(*offered, approved, true)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(unmatched)) {
+		compare(*unmatched[name], *new(T), false)
+	}
+	if len(unmatched) > 0 {
+		sorted(shown)
 	}
 	return shown, usable
 }
