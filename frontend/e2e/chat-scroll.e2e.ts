@@ -43,11 +43,13 @@ test('a long chat is drawn a stretch at a time, holds still as pages arrive, and
   await chat.shows('Question 120.')
 
   const first = chat.conversation.getByRole('article').first()
-  for (let text; (text = await first.innerText()) !== 'Question 1.';) {
-    const place = await first.evaluate((article) => {
+  for (;;) {
+    // Both in one step, since a page may arrive between two.
+    const { text, place } = await first.evaluate((article: HTMLElement) => {
       article.closest('[role=region]')?.scrollTo(0, 0)
-      return article.getBoundingClientRect().y
+      return { text: article.innerText, place: article.getBoundingClientRect().y }
     })
+    if (text === 'Question 1.') break
     await expect.poll(() => first.innerText()).not.toBe(text)
     const same = chat.conversation.getByRole('article').filter({ hasText: text })
     expect(Math.abs(((await same.boundingBox())?.y ?? Infinity) - place)).toBeLessThan(2)

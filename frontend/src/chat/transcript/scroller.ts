@@ -19,9 +19,13 @@ export class Scroller {
     return this.view.scrollHeight - this.view.clientHeight - this.view.scrollTop
   }
 
+  private get wentUp() {
+    return this.above < this.top && this.below > 1
+  }
+
   /** Takes note of where the reader has scrolled to. */
   scrolled() {
-    if (this.above < this.top && this.below > 1) this.following = false
+    if (this.wentUp) this.following = false
     if (this.above > this.top && this.below < nearEnd) this.following = true
     this.remember()
   }
@@ -29,7 +33,9 @@ export class Scroller {
   /** Makes up for a change in the list. WebKit has no scroll anchoring of its own. */
   changed() {
     const shift = this.anchor?.element.isConnected ? this.anchor.element.offsetTop - this.anchor.offset : 0
+    // The reader may have scrolled in this same frame, before the event that says so.
     if (shift === 0) this.scrolled()
+    else if (shift > 0 && this.wentUp) this.following = false
     if (this.following) return this.toEnd()
     // A list that lost its start may have been pulled back already.
     if (shift !== 0) this.view.scrollTop = (this.below < 1 ? this.top : this.above) + shift
