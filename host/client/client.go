@@ -7,6 +7,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -137,11 +138,14 @@ func (c *Client) Name() string { return c.current.Load().greeting.name() }
 func (c *Client) Done() <-chan struct{} { return c.ctx.Done() }
 
 // Err says why the connection ended, and is nil until it has.
-func (c *Client) Err() error { return c.explain(context.Cause(c.ctx)) }
+func (c *Client) Err() error {
+	// The session ends a moment before the client does, and a request fails with it.
+	return c.explain(cmp.Or(context.Cause(c.ctx), context.Cause(c.current.Load().ctx)))
+}
 
 // Close ends the connection, and waits until a local server has stopped.
 func (c *Client) Close() {
-	c.end(errClosed)
+	c.end(ErrClosed)
 	c.current.Load().close()
 }
 

@@ -21,7 +21,8 @@ import (
 var ErrNotSent = errors.New("the request did not reach the server")
 
 var (
-	errClosed   = errors.New("the connection to the server was closed")
+	// ErrClosed may fail a request a moment before [Client.Err] says that the connection has ended.
+	ErrClosed   = errors.New("the connection to the server was closed")
 	errTooLarge = fmt.Errorf("the server sent a message larger than %d MiB, which is more than Foyer accepts", maxMessageBytes>>20)
 )
 

@@ -183,7 +183,7 @@ func httpFailure(err error) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return failed.Err
 	}
-	if errors.Is(err, errClosed) {
+	if errors.Is(err, ErrClosed) {
 		return err
 	}
 	return fmt.Errorf("what answered at this address does not speak MCP: check it, including its path, which is often /mcp (%s)", err.Error())

@@ -110,7 +110,7 @@ func (s *session) modern() bool { return s.protocol() >= firstModern }
 
 // close ends the session and waits for its process, or for its DELETE.
 func (s *session) close() {
-	s.end(errClosed)
+	s.end(ErrClosed)
 	if s.wire != nil {
 		s.Close()
 	}
@@ -172,7 +172,7 @@ func (s *session) Connect(context.Context) (mcp.Connection, error) { return s, n
 func (s *session) SessionID() string { return s.wire.SessionID() }
 
 func (s *session) Close() error {
-	s.end(errClosed)
+	s.end(ErrClosed)
 	s.hangUp.Do(func() { s.wire.Close() })
 	return nil
 }

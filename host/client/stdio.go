@@ -66,7 +66,7 @@ func (c *stdio) Write(ctx context.Context, message jsonrpc.Message) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-c.closed:
-		return errClosed
+		return ErrClosed
 	}
 }
 

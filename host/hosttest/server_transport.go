@@ -44,7 +44,7 @@ func (s *Server) serveLines(conn net.Conn) {
 	for lines := bufio.NewReader(conn); ; {
 		line, _ := lines.ReadBytes('\n')
 		message, err := jsonrpc.DecodeMessage(line)
-		if err != nil {
+		if err != nil || p.ctx.Err() != nil {
 			return
 		}
 		s.count(&s.requests)

@@ -29,7 +29,8 @@ func (s *Server) look(ctx context.Context, l *link) error {
 	if l.conn != nil {
 		seen, err = s.sight(ctx, l)
 		// One failure may be a hiccup, and silence may be a long call. Neither is a reason to end the calls that are running.
-		if err != nil && !needsSignIn(err) && !errors.Is(err, errSilent) && (failedBefore || l.conn.Err() != nil) {
+		ended := l.conn.Err() != nil || errors.Is(err, client.ErrClosed)
+		if err != nil && !needsSignIn(err) && !errors.Is(err, errSilent) && (failedBefore || ended) {
 			s.fail(l, err)
 		}
 	}
