@@ -126,8 +126,9 @@ func (s *session) retire() {
 
 // roundTrip sends a request and returns its result as the server wrote it.
 func (s *session) roundTrip(ctx context.Context, ex *exchange, method string, request mcp.Request) (json.RawMessage, error) {
-	if s.ctx.Err() != nil {
-		return nil, marked(context.Cause(s.ctx), ErrNotSent)
+	// The client's end reaches its session a moment later.
+	if ended := cmp.Or(context.Cause(s.ctx), context.Cause(s.client.ctx)); ended != nil {
+		return nil, marked(ended, ErrNotSent)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
