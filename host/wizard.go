@@ -53,7 +53,7 @@ func (h *Host) Discover(ctx context.Context, address string) ([]Candidate, error
 		switch exact := slices.IndexFunc(f.Card.Endpoints, func(e card.Endpoint) bool { return e.URL == address }); {
 		case exact >= 0:
 			return []Candidate{h.candidate(ctx, f, f.Card.Draft(exact))}, nil
-		case f.Card.Lists(address):
+		case card.MayBeEndpoint(typed) && f.Card.Lists(address):
 			// Another spelling of an endpoint must not shed its card, and with it a refusal.
 			return []Candidate{h.candidate(ctx, f, plain)}, nil
 		}
